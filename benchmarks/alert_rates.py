@@ -7,8 +7,8 @@ import argparse
 import sys
 
 from benchmarks.alert_traffic import ORDINARY, SHIPPED, Week, Weeks
+from nirboard.monitor.incident_file import IncidentFile
 from nirboard.monitor.judgement import judge
-from nirboard.monitor.ledger import Ledger
 from nirboard.monitor.scope import Scope
 
 STANDARD = SHIPPED.model_copy(update={"use": ("all",)})
@@ -52,7 +52,7 @@ FAULTS = {
 def alerts_of(facts, settings):
     """Which sessions to read changes no count here, and takes long to find in memory."""
     facts.traffic.failures, facts.traffic.worst = list, lambda *_: []
-    return judge(facts, settings, Ledger()).alerts
+    return judge(facts, settings, IncidentFile()).alerts
 
 
 def false_alarms(sessions, week, seeds):

@@ -14,10 +14,10 @@ import numpy as np
 import pyarrow as pa
 
 from nirboard.config import ConfigFiles
-from nirboard.monitor.facts import Facts, Stretches
+from nirboard.monitor.measure.facts import Facts, Stretches
+from nirboard.monitor.measure.tallies import FAILED_CALLS, RECENT, Failures, tally_of
 from nirboard.monitor.scope import Scope
 from nirboard.monitor.settings import AlertSettings
-from nirboard.monitor.tallies import FAILED_CALLS, RECENT, Failures, tally_of
 from nirboard.stats import ArrowSessions, Columns, Metrics, leaderboard
 
 SHIPPED = AlertSettings.shipped()

@@ -12,15 +12,14 @@ from datetime import UTC, datetime
 import numpy as np
 import pyarrow as pa
 
+from nirboard.canary.bounds import Watch, measure_gains
+from nirboard.canary.decide import Canary
 from nirboard.config import ConfigFiles
 from nirboard.stats import ArrowSessions, Columns, Metrics, Study
-from nirboard.stats.bootstrap import Z
-from nirboard.stats.bounds import measure_gains
-from nirboard.stats.canary import Canary
-from nirboard.stats.cells import total
-from nirboard.stats.sample import take_sample
-from nirboard.stats.sequence import Watch
+from nirboard.stats.estimates.bootstrap import Z
 from nirboard.stats.study import MICROSECONDS_PER_DAY
+from nirboard.stats.summed import sum_sessions
+from nirboard.stats.sums.cells import total
 
 SETTINGS = ConfigFiles().settings()
 DAYS, PER_DAY, USERS = 28, 1000, 8000
@@ -82,7 +81,7 @@ def daily_samples(columns, canary):
     """Sessions are summed once, by day. Each look gets the cells of the days so far."""
     layout = Columns(user="user", probability="probability", mass="mass", time="time")
     comparisons = SETTINGS.comparisons.model_copy(update={"trend_days": None})
-    whole = take_sample(
+    whole = sum_sessions(
         ArrowSessions(pa.table(columns), layout),
         METRICS.only([watch.metric for watch in canary.watches]),
         SETTINGS.statistics,

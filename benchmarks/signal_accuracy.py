@@ -19,7 +19,8 @@ from nirboard.config import ConfigFiles
 from nirboard.signals import Scorer, Specification
 from nirboard.signals import specification as written
 from nirboard.signals.examples import signals_of
-from nirboard.signals.language.training import LABELS, Example, shipped_examples, train
+from nirboard.signals.language.training import TurnExample, shipped_examples, train
+from nirboard.signals.language.weights import LABELS
 from training.corpus import Sourced, read_logs, read_turns
 
 OBJECTION = "complaint or correction"
@@ -44,7 +45,7 @@ def detect(scorer: Scorer, text: str, previous: str) -> set[str]:
     return {*signals, *(signal.cause for signal in signals.values() if signal.cause)}
 
 
-def compare(detector: Detect, examples: Sequence[Example]) -> list[Pair]:
+def compare(detector: Detect, examples: Sequence[TurnExample]) -> list[Pair]:
     return [
         (classes({*e.labels, e.cause or ""}), classes(detector(e.text, e.previous)))
         for e in examples
@@ -91,7 +92,7 @@ def report(pairs: Sequence[Pair]) -> Iterator[str]:
     yield f"Neutral turns given a signal: {share(sum(alarms), len(alarms))}"
 
 
-def speed(scorer: Scorer, examples: Sequence[Example]) -> str:
+def speed(scorer: Scorer, examples: Sequence[TurnExample]) -> str:
     """Timed on a second pass: RE2 builds its automata on first use, which a long job pays once."""
     for _ in range(2):
         started = time.process_time()

@@ -22,14 +22,14 @@ from pyspark.sql import functions as F
 
 from benchmarks import speed_estimate
 from benchmarks.speed_runs import Usage, add_week, run_job
+from nirboard.configuration import Configuration
 from nirboard.formats.native import FIELDS
+from nirboard.ingest.sources import find_sources
+from nirboard.lake.tables import EVENT
+from nirboard.lake.workspace import open_workspace
 from nirboard.pipeline import weekly
-from nirboard.pipeline.configuration import Configuration
 from nirboard.pipeline.prepare import prepare
 from nirboard.pipeline.signals import update_signals
-from nirboard.pipeline.sources import find_sources
-from nirboard.pipeline.workspace import open_workspace
-from nirboard.spark.lake import EVENT
 from nirboard.spark.session import open_session
 
 FULL_WEEK = 128_000

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import pyarrow.parquet
 
 from nirboard.cli import main
-from nirboard.spark.lake import Lake
+from nirboard.lake.tables import Lake
 
 
 @dataclass

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nirboard.local.inspection import InspectedSession, inspect_files
-from nirboard.signals.language.training import Example, read_examples
+from nirboard.signals.language.training import TurnExample, read_examples
 
 LOG_LABELS = Path(__file__).with_name("log_labels.jsonl")
 
@@ -15,7 +15,7 @@ _WEIGHT = 2.0  # against 1 for a shipped example; chosen by cross-validation
 
 class Sourced(NamedTuple):
     source: str
-    example: Example
+    example: TurnExample
 
 
 def read_turns(path: Path) -> list[Sourced]:
@@ -61,10 +61,12 @@ def _follow_ups(row: dict[str, Any], session: InspectedSession) -> Iterator[Sour
             yield Sourced(row["source"], _example(event.text or "", previous, labels, go_ahead))
 
 
-def _example(text: str, previous: str | None, labels: list[str], go_ahead: bool | None) -> Example:
+def _example(
+    text: str, previous: str | None, labels: list[str], go_ahead: bool | None
+) -> TurnExample:
     known = "confirmation" in labels and go_ahead is not None
     cause = ("proposal" if go_ahead else "result") if known else None
-    return Example(text, previous or "", frozenset(labels), _WEIGHT, cause)
+    return TurnExample(text, previous or "", frozenset(labels), _WEIGHT, cause)
 
 
 def _rows(path: Path) -> list[dict[str, Any]]:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from nirboard.pipeline.estimate import estimate
+    from nirboard.board.estimate import estimate
 
     __version__: str
 
@@ -13,7 +13,7 @@ __all__ = ["__version__", "estimate"]
 def __getattr__(name: str) -> object:
     # Every executor and every command imports this package, so it loads nothing until asked.
     if name == "estimate":
-        from nirboard.pipeline.estimate import estimate
+        from nirboard.board.estimate import estimate
 
         return estimate
     if name == "__version__":

@@ -34,3 +34,11 @@ class SetupError(NirboardError):
 
 class InternalError(Exception):
     """A fault of ours, described without the message that it came with, which may quote a log."""
+
+
+class GateError(NirboardError):
+    """The inputs failed the quality gate. `reasons` names the checks."""
+
+    def __init__(self, reasons: list[str]) -> None:
+        super().__init__("the quality gate failed, so nothing was decided or changed.")
+        self.reasons = reasons

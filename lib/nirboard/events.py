@@ -1,5 +1,7 @@
 """The event: what every log format is decoded into, and what the lake stores."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Final
@@ -41,6 +43,9 @@ TRACKS: Final = ("live", "shadow", "benchmark")
 
 _usage_of: Final = attrgetter(*USAGE_FIELDS)
 _NO_USAGE: Final = (None,) * len(USAGE_FIELDS)
+
+#: The session attribute that holds a replay's id.
+REPLAY: Final = "replay"
 
 
 @dataclass(slots=True, kw_only=True)
@@ -101,3 +106,13 @@ class Event:
     @property
     def has_usage(self) -> bool:
         return _usage_of(self) != _NO_USAGE
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """The records that were unreadable for one reason, and the first place where it happened."""
+
+    reason: str
+    count: int
+    source: str | None
+    line: int | None

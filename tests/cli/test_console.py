@@ -1,7 +1,7 @@
 import pytest
 
 from nirboard.cli.console import plain
-from nirboard.report.text import legible
+from nirboard.words import legible
 
 
 @pytest.mark.parametrize("mark", ["\x1b", "\r", "\x9b", "\u202e", "\u2067", "\u200f", "\ud83d"])

@@ -6,7 +6,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from nirboard.cli.inspect import inspect
+from nirboard.cli.commands.inspect import inspect
 from nirboard.config import ConfigFiles
 from nirboard.errors import InputError
 from nirboard.local.inspection import inspect_files

@@ -120,7 +120,7 @@ def test_a_fault_of_ours_exits_1_and_quotes_nothing(monkeypatch):
     def broken(_):
         raise ValueError("private" + " words")
 
-    monkeypatch.setattr("nirboard.pipeline.configuration.copy_defaults", broken)
+    monkeypatch.setattr("nirboard.configuration.copy_defaults", broken)
     outcome = nirboard("init", expect=1)
     assert "ValueError" in outcome.err
     assert "private words" not in outcome.err

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from nirboard.pipeline.configuration import Configuration
+from nirboard.configuration import Configuration
 from tests.command import nirboard
 
 

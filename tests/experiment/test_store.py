@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from nirboard.configuration import Configuration
 from nirboard.errors import ConfigError
 from nirboard.experiment import Experiment, Follower, change, create, load
-from nirboard.pipeline.configuration import Configuration
 from tests.command import nirboard
 
 

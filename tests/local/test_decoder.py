@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from nirboard.config import ConfigFiles
 from nirboard.events import Event
 from nirboard.formats import files, native
+from nirboard.lake.tables import EVENT
 from nirboard.local.decoder import Decoder, Decoding
 from nirboard.local.repeats import Repeats
 from nirboard.privacy import Anonymiser, Key, RedactionRules
 from nirboard.spark.arrow import to_batch
-from nirboard.spark.lake import EVENT
 from tests import logs
 
 RULES = ConfigFiles().load(RedactionRules, "redaction.yaml")

@@ -2,10 +2,15 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from nirboard.monitor.contrasts import change_of_rate, change_of_size, critical_value, rate_against
-from nirboard.monitor.decomposition import Decomposition
+from nirboard.monitor.explain.decomposition import Decomposition
+from nirboard.monitor.measure.contrasts import (
+    change_of_rate,
+    change_of_size,
+    critical_value,
+    rate_against,
+)
+from nirboard.monitor.measure.tallies import Counts
 from nirboard.monitor.scope import Scope
-from nirboard.monitor.tallies import Counts
 
 BUCKETS = 256
 

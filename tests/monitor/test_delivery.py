@@ -6,15 +6,17 @@ import pytest
 from pydantic import SecretStr
 
 from benchmarks.alert_traffic import SHIPPED
-from nirboard.monitor.alert import Alert, Recovery
+from nirboard.monitor.alert import Alert, Resolution
 from nirboard.monitor.delivery import deliver
-from nirboard.monitor.ledger import Incident, Ledger
-from nirboard.monitor.scope import Scope, Sign
+from nirboard.monitor.incident_file import Incident, IncidentFile
+from nirboard.monitor.scope import AlertKey, Scope
 from nirboard.monitor.webhook import body_of
 from tests.monitor.hook import listening
 
 ALERT = Alert(rule="cost", incident="cost-1", new=True, title="Cost rose", detail="By half.")
-ENDING = Recovery(rule="cost", incident="cost-1", title="Cost rose", detail="Back.", recovered=True)
+ENDING = Resolution(
+    rule="cost", incident="cost-1", title="Cost rose", detail="Back.", recovered=True
+)
 RUN = {"run_id": "5f1c", "track": "live", "simulated": False, "report": "index.html"}
 
 
@@ -27,15 +29,15 @@ def hook(monkeypatch):
 @pytest.fixture
 def run(tmp_path, hook):
     """One run's delivery, from the ledger on disk. It starts with two open incidents."""
-    path, sign = tmp_path / "ledger.json", Sign("cost", "cost", 1, False, Scope())
+    path, sign = tmp_path / "ledger.json", AlertKey("cost", "cost", 1, False, Scope())
     incidents = [
         Incident(alert=alert, lead=sign, signs=[sign], before=1, clears_at=2, fired=0)
         for alert in (ALERT, replace(ALERT, incident="cost-2"))
     ]
-    path.write_text(Ledger(0, incidents).to_json())
+    path.write_text(IncidentFile(0, incidents).to_json())
 
     def run(url=hook.url, end=False, alerts=()):
-        ledger = Ledger.read(path)
+        ledger = IncidentFile.read(path)
         if end:
             ledger.incidents[0].ended, ledger.incidents[0].ending = 1, ENDING
         changes = {"url": url and SecretStr(url), "max_wait_seconds": 0, "attempts": 2}

@@ -7,10 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.alert_traffic import END, METRICS
-from nirboard.pipeline.monitoring import watch
-from nirboard.review.accuracy import Accuracy, Rate
-from nirboard.review.calibration import Calibration
-from nirboard.review.retraining import Retraining
+from nirboard.monitor.watch import watch
+from nirboard.review.calibration.accuracy import Accuracy, Rate
+from nirboard.review.calibration.record import Calibration
+from nirboard.review.calibration.retraining import Retraining
 from tests.monitor.rules import using
 
 

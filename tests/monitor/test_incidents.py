@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks.alert_rates import SEARCH, STANDARD
 from benchmarks.alert_traffic import END, ORDINARY, Week, Weeks
+from nirboard.monitor.incident_file import IncidentFile
 from nirboard.monitor.judgement import judge
-from nirboard.monitor.ledger import Ledger
 from nirboard.monitor.scope import Scope
 from tests.monitor.rules import using
 
@@ -42,7 +42,7 @@ def run(tmp_path):
         weeks.append(week)
         clock = END + timedelta(weeks=len(weeks))
         facts = replace(facts_of(*weeks[-2:]), clock=clock, newest=clock, **changes)
-        found = judge(facts, settings, Ledger.read(path))
+        found = judge(facts, settings, IncidentFile.read(path))
         path.write_text(found.ledger.to_json())
         return found
 
@@ -68,7 +68,7 @@ def test_a_fault_is_new_once_lasts_while_it_lasts_and_is_new_again_when_it_retur
 
 
 def test_the_same_logs_again_are_the_same_incident():
-    first = judge(facts_of("well", "broken"), STANDARD, Ledger())
+    first = judge(facts_of("well", "broken"), STANDARD, IncidentFile())
     second = judge(facts_of("well", "broken"), STANDARD, first.ledger)
     assert second.alerts == [replace(alert, new=False) for alert in first.alerts]
     assert first.alerts[0].sessions[0] not in first.ledger.to_json()
@@ -125,7 +125,7 @@ def test_a_fault_in_a_scenario_is_not_the_open_incident_of_a_model(run, week, en
 @pytest.mark.parametrize("first", PLACES)
 def test_a_fault_stays_one_incident_whichever_of_its_places_is_strongest(first):
     facts, rules = failing_in(*PLACES), using("tool_failures")
-    ledger = judge(facts, rules, Ledger()).ledger
+    ledger = judge(facts, rules, IncidentFile()).ledger
     [incident] = ledger.incidents
     incident.lead = replace(incident.lead, scope=first)
     incident.signs = [incident.lead]

@@ -6,9 +6,9 @@ import pytest
 
 from benchmarks.alert_rates import ONE_MODEL, SEARCH, STANDARD, false_alarms
 from benchmarks.alert_traffic import END, ORDINARY, Week, Weeks
-from nirboard.monitor.facts import Drift
+from nirboard.monitor.incident_file import IncidentFile
 from nirboard.monitor.judgement import judge
-from nirboard.monitor.ledger import Ledger
+from nirboard.monitor.measure.facts import Drift
 from nirboard.monitor.scope import Scope
 from tests.monitor.rules import using
 
@@ -18,7 +18,7 @@ def facts_of(week):
 
 
 def alerts_of(facts, settings=STANDARD):
-    return judge(facts, settings, Ledger()).alerts
+    return judge(facts, settings, IncidentFile()).alerts
 
 
 def place_of(alert):
@@ -36,7 +36,7 @@ def broken():
 
 
 def test_an_ordinary_week_raises_nothing(quiet):
-    found = judge(quiet, STANDARD, Ledger())
+    found = judge(quiet, STANDARD, IncidentFile())
     assert found.alerts == []
     assert list(found.unjudged) == ["detector_accuracy"]
 
@@ -154,7 +154,9 @@ def test_stale_logs(quiet):
 
 
 def test_a_failed_gate_is_an_alert_and_no_figure_behind_it_is_judged(broken):
-    found = judge(replace(broken, board=None, failed_checks=["Few rejects."]), STANDARD, Ledger())
+    found = judge(
+        replace(broken, board=None, failed_checks=["Few rejects."]), STANDARD, IncidentFile()
+    )
     assert [(a.rule, a.causes) for a in found.alerts] == [
         ("quality_gate", ["Failed: Few rejects."])
     ]

@@ -4,9 +4,9 @@ import secrets
 import pytest
 
 from nirboard.config import ConfigFiles
+from nirboard.configuration import Configuration
 from nirboard.errors import ConfigError
 from nirboard.monitor.settings import AlertSettings
-from nirboard.pipeline.configuration import Configuration
 
 SHIPPED = Configuration.load()
 

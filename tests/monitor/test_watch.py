@@ -8,9 +8,9 @@ import pytest
 
 from benchmarks.alert_rates import SEARCH
 from benchmarks.alert_traffic import END, ORDINARY, Week, Weeks
+from nirboard.configuration import Configuration
+from nirboard.monitor import watch as monitoring
 from nirboard.monitor.settings import PrometheusSettings
-from nirboard.pipeline import monitoring
-from nirboard.pipeline.configuration import Configuration
 from tests.monitor.hook import listening
 from tests.monitor.rules import using
 from tests.report.summaries import sessions_of, summary_of

@@ -4,7 +4,7 @@ import pytest
 from chispa import assert_df_equality
 from pyspark.sql import functions as F
 
-from nirboard.spark.lake import Lake
+from nirboard.lake.tables import Lake
 from tests import logs
 from tests.command import lake_of, nirboard
 

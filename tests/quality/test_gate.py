@@ -11,14 +11,14 @@ from great_expectations import ExpectationSuite
 from nirboard.config import ConfigFiles
 from nirboard.errors import ConfigError
 from nirboard.events import Event
+from nirboard.lake.scoring import SESSION
+from nirboard.lake.tables import EVENT, frame_of
 from nirboard.quality import frames
 from nirboard.quality.data_docs import write_data_docs
 from nirboard.quality.gate import Gate
 from nirboard.quality.suites import load_suites
 from nirboard.signals import Session
 from nirboard.spark.arrow import schema_of
-from nirboard.spark.lake import EVENT, frame_of
-from nirboard.spark.scoring import SESSION
 from nirboard.stats import Row
 from tests import logs
 

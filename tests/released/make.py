@@ -11,10 +11,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from nirboard.config import ConfigFiles
+from nirboard.lake.forgotten import LISTED, Listed
+from nirboard.lake.tables import FORMAT_VERSION, frame_of
 from nirboard.review.labels import Label
-from nirboard.spark.forgotten import LISTED, Listed
-from nirboard.spark.labels import add_labels
-from nirboard.spark.lake import FORMAT_VERSION, frame_of
+from nirboard.review.table import add_labels
 from nirboard.spark.session import open_session
 from tests import logs
 from tests.command import lake_of, nirboard

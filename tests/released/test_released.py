@@ -5,7 +5,7 @@ import tarfile
 
 import pytest
 
-from nirboard.spark.lake import FORMAT_VERSION
+from nirboard.lake.tables import FORMAT_VERSION
 from tests.command import lake_of, nirboard
 from tests.released.make import FOLDER, KEY
 

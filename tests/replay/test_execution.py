@@ -9,7 +9,7 @@ from nirboard.errors import InputError, LakeError
 from nirboard.local.inspection import inspect_files
 from nirboard.models import Models
 from nirboard.privacy import DEMO_KEY, Anonymiser, RedactionRules
-from nirboard.replay.execution import Execution
+from nirboard.replay.execution import AttemptRunner
 from nirboard.replay.journal import open_journal
 from nirboard.replay.plan import plan_runs
 from nirboard.replay.tasks import Task
@@ -41,7 +41,9 @@ def carry_out(transcriber, journal):
         if isinstance(tasks, int):
             tasks = [Task(id=f"t{n}", prompt=f"Do thing {n}.") for n in range(tasks)]
         runs = list(plan_runs(REPLAY, asked, tasks, DEMO_KEY))
-        Execution(asked, transcriber, journal.record, raw).carry_out(runs, has_worked=has_worked)
+        AttemptRunner(asked, transcriber, journal.record, raw).carry_out(
+            runs, has_worked=has_worked
+        )
 
     return carry_out
 
@@ -142,7 +144,7 @@ def test_a_live_message_need_not_be_stored_again(transcriber, journal):
     task = Task(id="t", prompt="Plan my trip to Tromsø.", session="live-1")
     asked = request(runner(PASSES))
     sparing = replace(transcriber, copies_messages=False)
-    Execution(asked, sparing, journal.record).carry_out(
+    AttemptRunner(asked, sparing, journal.record).carry_out(
         [*plan_runs(REPLAY, asked, [task], DEMO_KEY)]
     )
     assert len(sessions_in(journal)) == 2

@@ -1,9 +1,10 @@
 import pytest
 
+from nirboard.configuration import Configuration
 from nirboard.events import Event
-from nirboard.pipeline.configuration import Configuration
 from nirboard.privacy import Redactor
-from nirboard.replay.messages import FirstMessages, task_id_of
+from nirboard.privacy.marks import task_id_of
+from nirboard.replay.messages import FirstMessages
 from tests import logs
 
 

@@ -7,7 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from nirboard.config import ConfigFiles
-from nirboard.report import Rejection, RunSummary
+from nirboard.events import Rejection
+from nirboard.report.summary import RunSummary
 from nirboard.stats import ArrowSessions, Columns, Metrics, leaderboard
 
 METRICS = ConfigFiles().load(Metrics, "metrics.yaml")

@@ -3,15 +3,15 @@
 from dataclasses import asdict, replace
 from datetime import UTC, datetime, timedelta
 
-from nirboard.monitor.alert import Alert, Monitoring, Recovery
-from nirboard.report.summary import PastBoard, Tally
-from nirboard.review.accuracy import Accuracy, Change, Rate
-from nirboard.review.comparison import Beside
-from nirboard.stats.looks import Bound, Look
-from nirboard.stats.tracks import OtherTrack
+from nirboard.canary.result import Bound, CanaryResult
+from nirboard.monitor.alert import Alert, Monitoring, Resolution
+from nirboard.report.summary import PastBoard, ReconciliationLine
+from nirboard.review.calibration.accuracy import Accuracy, Change, Rate
+from nirboard.review.calibration.comparison import Beside
+from nirboard.stats.comparisons.tracks import OtherTrack
 
 AS_OF = datetime(2026, 9, 27, 22, 41, tzinfo=UTC)
-RECOVERY = Recovery(
+RECOVERY = Resolution(
     rule="complaints",
     incident="complaints-1",
     title="Complaints are back to normal",
@@ -29,10 +29,10 @@ def surrounded(summary):
         history=summary.history
         or [PastBoard("earlier", AS_OF - timedelta(weeks=n), overall) for n in (2, 1)],
         reconciliation=[
-            Tally("Records read", 91_003),
-            Tally("Could not be read", -3, change=True),
-            Tally("Further events in the same records", 40, change=True),
-            Tally("Events", 91_040),
+            ReconciliationLine("Records read", 91_003),
+            ReconciliationLine("Could not be read", -3, change=True),
+            ReconciliationLine("Further events in the same records", 40, change=True),
+            ReconciliationLine("Events", 91_040),
         ],
         other_tracks=[
             OtherTrack(
@@ -54,7 +54,7 @@ def surrounded(summary):
 
 
 def look(candidate, incumbent):
-    return Look(
+    return CanaryResult(
         candidate=candidate,
         incumbent=incumbent,
         as_of=AS_OF,

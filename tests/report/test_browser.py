@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from nirboard.report import render
+from nirboard.report.page import render
 from tests.report.summaries import AWKWARD, sessions_of, summary_of
 from tests.report.surroundings import surrounded
 from tests.stats.boards import study

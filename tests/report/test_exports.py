@@ -7,9 +7,9 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
-from nirboard.report import percent
 from nirboard.report.exports import files_of, write_exports
 from nirboard.report.markdown import render_markdown
+from nirboard.words import percent
 from tests.report.summaries import AWKWARD, Check, sessions_of, summary_of
 from tests.report.surroundings import surrounded
 

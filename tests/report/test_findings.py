@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from bs4 import BeautifulSoup
 
-from nirboard.cli.tables import print_run
-from nirboard.pipeline.publish import Result
-from nirboard.report import render
+from nirboard.cli.printing.board import print_run
+from nirboard.report.page import render
+from nirboard.report.result import RunResult
 from tests.report.summaries import sessions_of, summary_of
 from tests.stats.boards import randomised, timestamps
 
@@ -17,7 +17,7 @@ from tests.stats.boards import randomised, timestamps
 @pytest.fixture
 def both(capsys):
     def both(summary):
-        print_run(Result(summary, Path("index.html")), Path("home"))
+        print_run(RunResult(summary, Path("index.html")), Path("home"))
         page = BeautifulSoup(render(summary), "html.parser").main.get_text(" ")
         return [" ".join(text.split()) for text in (page, capsys.readouterr().out)]
 

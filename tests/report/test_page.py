@@ -8,9 +8,11 @@ import pytest
 import typer
 from bs4 import BeautifulSoup
 
-from nirboard.cli.audit import evidence, reproduce
-from nirboard.report import Rejection, percent, render
-from nirboard.report.summary import Tally
+from nirboard.cli.commands.audit import evidence, reproduce
+from nirboard.events import Rejection
+from nirboard.report.page import render
+from nirboard.report.summary import ReconciliationLine
+from nirboard.words import percent
 from tests.report.summaries import AWKWARD, METRICS, Check, sessions_of, summary_of
 from tests.report.surroundings import surrounded
 
@@ -243,6 +245,11 @@ def test_the_command_line_takes_every_command_on_the_page(summary):
 
 
 def test_each_account_of_the_reconciliation_stands_apart(summary):
-    lines = [Tally("Read", 9), Tally("Lost", -1, True), Tally("Kept", 8), Tally("Events", 20)]
-    lines.append(Tally("Events, of which none was dropped", 20))
+    lines = [
+        ReconciliationLine("Read", 9),
+        ReconciliationLine("Lost", -1, True),
+        ReconciliationLine("Kept", 8),
+        ReconciliationLine("Events", 20),
+    ]
+    lines.append(ReconciliationLine("Events, of which none was dropped", 20))
     assert texts(page_of(summary, reconciliation=lines), ".ledger .anew th") == ["Events"]

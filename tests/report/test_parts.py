@@ -7,15 +7,15 @@ from itertools import combinations
 import pytest
 
 from nirboard.report import glance
-from nirboard.report.frontier import Frontier
+from nirboard.report.charts.frontier import Frontier
+from nirboard.report.charts.scatter import Scatter
 from nirboard.report.history import History
 from nirboard.report.outline import Outline
-from nirboard.report.scatter import Scatter
 from nirboard.report.standings import Standings
 from nirboard.report.summary import PastBoard
-from nirboard.report.text import legible, short_names, width
 from nirboard.stats import Row
 from nirboard.stats.findings import Generation, Movement, Trend
+from nirboard.words import legible, short_names, width
 from tests.report.summaries import METRICS, sessions_of, summary_of
 from tests.report.surroundings import look
 

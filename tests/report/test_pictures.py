@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from nirboard.report.pictures import pictures
+from nirboard.report.charts.pictures import pictures
 from tests.report.summaries import AWKWARD, sessions_of, summary_of
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from nirboard.config import ConfigFiles
-from nirboard.review.sample import Case, Population, Sample
+from nirboard.review.sampling.sample import Case, Population, Sample
 from nirboard.review.settings import REVIEW_FILE, ReviewSettings
-from nirboard.review.turns import Turn
+from nirboard.review.turns import ReviewTurn
 
 NOW = datetime(2026, 3, 9, tzinfo=UTC)
 
@@ -23,7 +23,7 @@ SETTINGS = review_settings()
 
 def turn(event, text="Still broken.", *, session="one", reply="Done.", number=0):
     said = {"request": "Fix it.", "reply": reply, "text": text}
-    return Turn(event=event, session=session, number=number, tool_calls=0, **said)
+    return ReviewTurn(event=event, session=session, number=number, tool_calls=0, **said)
 
 
 def sample(*cases):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from nirboard.review.accuracy import Checked, accuracy, accuracy_by_model, drift
+from nirboard.review.calibration.accuracy import Checked, accuracy, accuracy_by_model, drift
 
 
 def checked(detected, labelled, *, cluster, model="a", weight=1.0):

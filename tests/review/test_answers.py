@@ -4,8 +4,8 @@ import io
 import pytest
 
 from nirboard.errors import InputError
-from nirboard.review.answers import read_answers
-from nirboard.review.sheet import render_sheet
+from nirboard.review.sampling.answers import read_answers
+from nirboard.review.sampling.sheet import render_sheet
 from tests.review.samples import sample, turn
 
 SAMPLE = sample((0.5, 1, 2), (0.5, 3), (None, 4))

@@ -3,14 +3,14 @@ import pyarrow as pa
 import pytest
 
 from nirboard.config import ConfigFiles
-from nirboard.review.correction import (
-    Correction,
+from nirboard.review.calibration.correction import (
+    LabelCorrection,
     Observation,
     by_people,
     correctable,
     never_negative,
 )
-from nirboard.review.labelled import LabelledSample
+from nirboard.review.calibration.labelled import LabelledSample
 from nirboard.review.labels import Label
 from nirboard.stats import ArrowSessions, Columns, Metrics, leaderboard
 from tests.review.samples import NOW, SETTINGS, sample
@@ -34,7 +34,7 @@ def simulated_boards(rng, statistics, size=3000, labelled=100):
     model = rng.choice(4, size, p=[0.2, 0.4, 0.2, 0.2])
     truth = (rng.random(size) < RATES[model]).astype(float)
     detected = (rng.random(size) < np.where(truth, RECALLS[model], 0.05)).astype(float)
-    correction = Correction.fit(
+    correction = LabelCorrection.fit(
         [
             Observation(str(n), detected[n], truth[n], labelled / len(own))
             for own in (np.flatnonzero(model == m) for m in range(4))
@@ -71,7 +71,9 @@ def test_the_corrected_interval_covers_the_truth_that_a_biased_detector_misses(s
 
 def test_a_session_is_its_label_when_all_are_labelled_and_unchanged_when_it_could_not_be():
     pairs = [(0, 0), (0, 1), (1, 1), (1, 0), (1, 1)]
-    correction = Correction.fit([Observation(str(n), *pair, 1) for n, pair in enumerate(pairs)])
+    correction = LabelCorrection.fit(
+        [Observation(str(n), *pair, 1) for n, pair in enumerate(pairs)]
+    )
     values = [correction.apply(f, 1, correction.errors[str(n)]) for n, (f, _) in enumerate(pairs)]
     assert values == pytest.approx([y for _, y in pairs])
     assert correction.apply(1, 0, 0) == 1

@@ -2,10 +2,11 @@ import json
 
 import pytest
 
+from nirboard.configuration import Configuration
 from nirboard.events import Event
-from nirboard.pipeline.configuration import Configuration
+from nirboard.local.scoring import Stored
 from nirboard.review.examples import ERASED, TOO_LONG, line
-from nirboard.review.reading import ExampleReading, Stored, TurnReading
+from nirboard.review.reading import ExampleReading, TurnReading
 from tests.logs import made_up_token
 from tests.review.samples import SETTINGS, review_settings
 

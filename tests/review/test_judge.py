@@ -4,8 +4,8 @@ from contextlib import closing
 import pytest
 
 from nirboard.errors import ConfigError
-from nirboard.review.endpoint import Endpoint, Pace
-from nirboard.review.judge import Judge, Prompt
+from nirboard.review.judge.endpoint import Endpoint, Pace
+from nirboard.review.judge.labeller import Judge, Prompt
 from tests.review.samples import SETTINGS, chat_server, completion, review_settings, turn
 
 COMPLAINT = completion('{"labels": ["complaint"]}')

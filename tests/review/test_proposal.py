@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from nirboard.config import ConfigFiles
-from nirboard.pipeline.configuration import Configuration
-from nirboard.review.accuracy import Checked
+from nirboard.configuration import Configuration
+from nirboard.review.calibration.accuracy import Checked
+from nirboard.review.calibration.proposal import write_proposal
+from nirboard.review.calibration.retraining import retrain
+from nirboard.review.calibration.weights import Rated, reweigh
 from nirboard.review.labels import Label
-from nirboard.review.proposal import write_proposal
-from nirboard.review.retraining import retrain
-from nirboard.review.weights import Rated, reweigh
 from tests.review.samples import NOW, review_settings, turn
 
 

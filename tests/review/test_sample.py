@@ -8,12 +8,11 @@ from bs4 import BeautifulSoup
 
 from nirboard.errors import ConfigError
 from nirboard.events import Event
-from nirboard.privacy.pages import pages_showing
+from nirboard.privacy.pages import pages_showing, write_private
 from nirboard.review.blinding import Blindfold
-from nirboard.review.page import render_page
-from nirboard.review.private import write_private
-from nirboard.review.sample import Sample, arrange
-from nirboard.review.sheet import render_sheet
+from nirboard.review.sampling.page import render_page
+from nirboard.review.sampling.sample import Sample, arrange
+from nirboard.review.sampling.sheet import render_sheet
 from nirboard.review.turns import follow_ups
 from tests.review.samples import SETTINGS, review_settings, sample, turn
 

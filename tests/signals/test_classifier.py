@@ -11,7 +11,7 @@ from nirboard.signals.language.weights import LABELS, Weights, read_weights
 from nirboard.signals.specification import Example
 
 SLANG = [
-    training.Example(f"{word} {thing}", "", frozenset(labels))
+    training.TurnExample(f"{word} {thing}", "", frozenset(labels))
     for word, labels in (("zonked", ["complaint"]), ("please list", []))
     for thing in ("the header", "the totals", "the menu", "the report")
 ] * 3
@@ -69,7 +69,7 @@ def test_training_is_deterministic(spec, trained):
 
 def test_training_needs_a_turn_that_it_can_read(spec):
     with pytest.raises(ValueError, match="no English or Chinese turn"):
-        training.train([training.Example("не работает", "", frozenset())], spec)
+        training.train([training.TurnExample("не работает", "", frozenset())], spec)
 
 
 def test_a_teams_weights_travel_without_their_file(spec, changed, trained, tmp_path):

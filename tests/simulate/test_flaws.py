@@ -5,10 +5,10 @@ from datetime import datetime
 import pyarrow as pa
 import pytest
 
+from nirboard.board.build import columns_of
+from nirboard.board.estimate import parse_metrics
 from nirboard.config import ConfigFiles
 from nirboard.local.inspection import inspect_files
-from nirboard.pipeline.estimate import parse_metrics
-from nirboard.pipeline.layout import columns_of
 from nirboard.signals import Session
 from nirboard.simulate import Simulation
 from nirboard.spark.arrow import schema_of, to_batch

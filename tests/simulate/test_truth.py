@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from nirboard.layering import overlay
 from nirboard.simulate import Simulation
-from nirboard.simulate.people import Population
+from nirboard.simulate.people import SimulatedUsers
 from nirboard.simulate.world import World, default_world
 
 
@@ -71,7 +71,7 @@ def test_most_successes_are_logged_and_a_real_share_is_only_said(simulated_sessi
 
 
 def test_user_effects_are_large_and_cancel_exactly():
-    population = Population(default_world(), sessions=100, seed=3)
+    population = SimulatedUsers(default_world(), sessions=100, seed=3)
     luck = [population.user(number).luck["rowan-2"] for number in range(200)]
     assert max(luck) > 0.1
     assert luck[0::2] == [-value for value in luck[1::2]]

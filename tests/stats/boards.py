@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from nirboard.board.estimate import parse_metrics
 from nirboard.config import ConfigFiles
-from nirboard.pipeline.estimate import parse_metrics
 from nirboard.stats import ArrowSessions, Columns, Metrics, Study, leaderboard
 
 STATISTICS = ConfigFiles().settings().statistics

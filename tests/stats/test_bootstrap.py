@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from nirboard.stats.bootstrap import buckets_of, draws
-from nirboard.stats.pairs import compare
+from nirboard.stats.estimates.bootstrap import buckets_of, draws
+from nirboard.stats.estimates.pairs import compare
 
 
 def test_buckets_are_the_same_in_every_release():

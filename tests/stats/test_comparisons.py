@@ -3,11 +3,11 @@ import pyarrow as pa
 import pytest
 import tea_tasting
 
+from nirboard.board.estimate import parse_metrics
 from nirboard.errors import ConfigError, InputError
-from nirboard.pipeline.estimate import parse_metrics
 from nirboard.stats import ArrowSessions, Columns
-from nirboard.stats.sample import take_sample
-from nirboard.stats.selftest import self_test
+from nirboard.stats.checks.selftest import self_test
+from nirboard.stats.summed import sum_sessions
 from tests.stats.boards import STATISTICS, block, make_board, notes, randomised, rows, stack, study
 
 FIRST, SECOND = (0.01, 6.99), (7.01, 14)
@@ -122,7 +122,7 @@ def test_the_randomisation_test_needs_random_routing_and_known_models():
 
 def sample_of(table):
     sessions, metrics = ArrowSessions(table, Columns()), parse_metrics(["success"])
-    return take_sample(sessions, metrics, STATISTICS, "observational", study())
+    return sum_sessions(sessions, metrics, STATISTICS, "observational", study())
 
 
 def test_the_self_test_matches_the_textbook_whatever_the_real_gap():

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from nirboard.stats.groups import Groups
+from nirboard.stats.sums.groups import Groups
 
 
 def test_null_is_a_group_and_chunks_share_their_codes():

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from nirboard.config import ConfigFiles
 from nirboard.stats import Board, Metrics, Pair
-from nirboard.stats.tracks import disagreements
+from nirboard.stats.comparisons.tracks import disagreements
 
 METRICS = ConfigFiles().load(Metrics, "metrics.yaml")
 A_WINS = Pair(

@@ -8,15 +8,15 @@ from typing import Annotated
 import typer
 
 from nirboard import __version__
-from nirboard.cli import audit, canary, job, labelling, privacy, tools
-from nirboard.cli.allocate import allocate
-from nirboard.cli.compare import compare
+from nirboard.cli.commands import audit, canary, job, labelling, privacy, tools
+from nirboard.cli.commands.allocate import allocate
+from nirboard.cli.commands.compare import compare
+from nirboard.cli.commands.inspect import inspect
+from nirboard.cli.commands.replay import replay
+from nirboard.cli.commands.selftest import selftest
+from nirboard.cli.commands.turns import turns
 from nirboard.cli.console import err, fail, out
 from nirboard.cli.exits import Exit
-from nirboard.cli.inspect import inspect
-from nirboard.cli.replay import replay
-from nirboard.cli.selftest import selftest
-from nirboard.cli.turns import turns
 from nirboard.errors import InternalError, NirboardError
 
 app = typer.Typer(

@@ -11,8 +11,8 @@ from rich import progress as bars
 from rich.console import Console
 from rich.text import Text
 
-from nirboard.pipeline.progress import Progress
-from nirboard.report.text import INVISIBLE
+from nirboard.progress import Progress
+from nirboard.words import INVISIBLE
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True, soft_wrap=True)

@@ -9,15 +9,15 @@ from nirboard.cli.console import TerminalProgress, print_json
 from nirboard.cli.exits import Exit
 
 if TYPE_CHECKING:
-    from nirboard.pipeline.publish import Result
+    from nirboard.report.result import RunResult
 
 
 def finish(
-    result: "Result", home: Path, *, as_json: bool, more: dict[str, Any] | None = None
+    result: "RunResult", home: Path, *, as_json: bool, more: dict[str, Any] | None = None
 ) -> None:
     """Prints a run, with `more` keys in its JSON, and exits as its outcome demands."""
-    from nirboard.cli.alerts import print_alerts
-    from nirboard.cli.tables import explain_failure, print_run
+    from nirboard.cli.printing.alerts import print_alerts
+    from nirboard.cli.printing.board import explain_failure, print_run
 
     for warning in result.summary.warnings:
         TerminalProgress().warn(warning)

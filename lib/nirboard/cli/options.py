@@ -10,7 +10,7 @@ from typer import Argument, Option
 from nirboard.errors import ConfigError
 
 if TYPE_CHECKING:
-    from nirboard.pipeline.configuration import Configuration
+    from nirboard.configuration import Configuration
 
 DEFAULT_HOME = Path("nirboard-home")
 DEMO_HOME = Path("nirboard-demo")
@@ -110,7 +110,7 @@ _SECTIONS = {
 
 def configure(path: Path | None, **flags: object) -> "Configuration":
     """The configuration at `path`, under the flags that were given."""
-    from nirboard.pipeline.configuration import Configuration
+    from nirboard.configuration import Configuration
 
     changes: dict[str, Any] = {}
     for name, value in flags.items():

@@ -2,14 +2,14 @@
 
 import logging
 import os
-import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from nirboard.errors import ConfigError
 from nirboard.experiment.document import dumps, loads
 from nirboard.experiment.history import Experiment
+from nirboard.home import write_whole
 
 log = logging.getLogger("nirboard")
 
@@ -43,25 +43,6 @@ def change(path: Path, edit: Callable[[Experiment], Experiment]) -> Experiment:
         if (after := edit(before)) != before:
             write_whole(path, dumps(after))
     return after
-
-
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Keeps a symbolic link, and who may read the file. The caller must be the only writer."""
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        with draft.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            with suppress(PermissionError):
-                os.chown(draft, -1, path.stat().st_gid)
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -82,7 +82,7 @@ def _items(chunk: Chunk, columns: list[str]) -> Iterator[Item]:
         case "delimited":
             return delimited.read(chunk, columns)
         case "parquet":
-            from nirboard.formats.containers import parquet  # pyarrow is slow to import
+            from nirboard.formats.containers import parquet
 
             return parquet.read(chunk)
         case "packed":

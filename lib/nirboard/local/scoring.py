@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Final
+from typing import Final, NamedTuple
 
 import orjson
 
@@ -132,3 +132,9 @@ def _priced(counts: Session, cost: float | None) -> Session:
     if counts.has_cost or cost is None:
         return counts
     return replace(counts, cost=cost, has_cost=1, costed_success=counts.success)
+
+
+class Stored(NamedTuple):
+    event: Event
+    signals: list[tuple[str, str | None]]  # name and cause
+    labels: list[str] | None  # by people, else by the judge

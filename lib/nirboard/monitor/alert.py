@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from nirboard.monitor.words import printable
+from nirboard.words import printable
 
 if TYPE_CHECKING:
-    from nirboard.monitor.ledger import Ledger
+    from nirboard.monitor.incident_file import IncidentFile
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +34,7 @@ class Alert:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recovery:
+class Resolution:
     """The end of an incident. `recovered` is False if it ended without getting better."""
 
     rule: str
@@ -49,7 +49,9 @@ class Monitoring:
     alerts: list[Alert] = field(default_factory=list)
     judged: list[str] = field(default_factory=list)  # the rules that were applied
     unjudged: dict[str, str] = field(default_factory=dict)  # the others, each with the reason
-    recoveries: list[Recovery] = field(default_factory=list)
+    recoveries: list[Resolution] = field(default_factory=list)
     current: bool = True  # a run about the past sends nothing, and ends no incident
     warnings: list[str] = field(default_factory=list)
-    ledger: Ledger | None = field(default=None, repr=False)  # for the next run, if it has changed
+    ledger: IncidentFile | None = field(
+        default=None, repr=False
+    )  # for the next run, if it has changed

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from nirboard.experiment.store import write_whole
+from nirboard.home import write_whole
 from nirboard.monitor.alert import Alert
-from nirboard.monitor.ledger import Incident, Ledger
+from nirboard.monitor.incident_file import Incident, IncidentFile
 from nirboard.monitor.settings import WebhookSettings
 from nirboard.monitor.webhook import RefusedError, UnavailableError, body_of, post
 
 
 def deliver(
-    ledger: Ledger,
+    ledger: IncidentFile,
     path: Path,
     alerts: Sequence[Alert],
     run: Mapping[str, Any],

@@ -11,32 +11,32 @@ from datetime import datetime, timedelta
 from itertools import chain
 from typing import Self
 
-from nirboard.monitor.alert import Alert, Recovery
-from nirboard.monitor.grouping import Fault
-from nirboard.monitor.ledger import Incident, Ledger
-from nirboard.monitor.reading import Reading
-from nirboard.monitor.scope import Sign
+from nirboard.monitor.alert import Alert, Resolution
+from nirboard.monitor.explain.grouping import Fault
+from nirboard.monitor.incident_file import Incident, IncidentFile
+from nirboard.monitor.measure.measurement import Measurement
+from nirboard.monitor.scope import AlertKey
 from nirboard.monitor.settings import AlertSettings
-from nirboard.monitor.words import amount
+from nirboard.words import amount
 
 
 @dataclass
-class Follower:
+class IncidentTracker:
     """One run's changes to the ledger."""
 
-    ledger: Ledger
+    ledger: IncidentFile
     settings: AlertSettings
     alerts: list[Alert] = field(default_factory=list)
-    recoveries: list[Recovery] = field(default_factory=list)
+    recoveries: list[Resolution] = field(default_factory=list)
 
     @classmethod
-    def after(cls, ledger: Ledger, clock: datetime, settings: AlertSettings) -> Self:
-        follower = cls(Ledger(clock.timestamp(), deepcopy(ledger.incidents)), settings)
+    def after(cls, ledger: IncidentFile, clock: datetime, settings: AlertSettings) -> Self:
+        follower = cls(IncidentFile(clock.timestamp(), deepcopy(ledger.incidents)), settings)
         incidents = follower.ledger.incidents
         incidents[:] = [i for i in incidents if follower._is_recent(i) or i.unsent]
         return follower
 
-    def is_echo(self, sign: Sign) -> bool:
+    def is_echo(self, sign: AlertKey) -> bool:
         """The way back from an incident is no change of its own."""
         recent = filter(self._is_recent, self.ledger.incidents)
         known = (earlier for incident in recent for earlier in incident.signs)
@@ -45,7 +45,7 @@ class Follower:
     def follow(
         self,
         found: Sequence[tuple[Fault, Alert]],
-        readings: Sequence[Reading],
+        readings: Sequence[Measurement],
         judged: Collection[str],
     ) -> None:
         waiting = [incident for incident in self.ledger.incidents if incident.ended is None]
@@ -84,7 +84,7 @@ class Follower:
         self.alerts.append(alert)
 
     def _review(
-        self, incident: Incident, readings: Mapping[Sign, Reading], judged: Collection[str]
+        self, incident: Incident, readings: Mapping[AlertKey, Measurement], judged: Collection[str]
     ) -> None:
         """An open incident that did not fire in this run."""
         lead, days = incident.lead, self.settings.incidents.hold_days
@@ -107,7 +107,7 @@ class Follower:
     def _end(self, incident: Incident, detail: str, *, recovered: bool = False) -> None:
         alert = incident.alert
         incident.ended = self.ledger.clock
-        incident.ending = Recovery(
+        incident.ending = Resolution(
             rule=alert.rule,
             incident=alert.incident,
             title=alert.title,
@@ -126,7 +126,7 @@ class Follower:
 
 
 def _continued_by(
-    fault: Fault, incidents: Sequence[Incident], readings: Mapping[Sign, Reading]
+    fault: Fault, incidents: Sequence[Incident], readings: Mapping[AlertKey, Measurement]
 ) -> Incident | None:
     """A symptom may take the lead from its cause. One that outlives it had another cause."""
     sign = fault.lead.sign
@@ -137,14 +137,14 @@ def _continued_by(
     return next(chain(led, moved, shown), None)
 
 
-def _lasts(incident: Incident, reading: Reading | None) -> bool:
+def _lasts(incident: Incident, reading: Measurement | None) -> bool:
     if reading is None:
         return False
     line = reading.contrast.reference if incident.lead.standing else incident.clears_at
     return incident.lead.direction * (reading.contrast.level - line) > 0
 
 
-def _figures(incident: Incident, reading: Reading) -> str:
+def _figures(incident: Incident, reading: Measurement) -> str:
     subject, contrast = reading.subject, reading.contrast
     now = f"{subject.title}: {amount(contrast.level, subject.unit)} {subject.when}"
     if incident.lead.standing:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, Final
 
-from nirboard.monitor.contrasts import Contrast
-from nirboard.monitor.facts import Facts, Stretches
-from nirboard.monitor.rates import Gauge
-from nirboard.monitor.reading import Reading, Subject
-from nirboard.monitor.scope import Scope, Sign
-from nirboard.monitor.settings import IntervalSettings, Rule, Watch
-from nirboard.monitor.tallies import FAILED_CALLS, SESSIONS, Ratio, Traffic
+from nirboard.monitor.measure.contrasts import Contrast
+from nirboard.monitor.measure.facts import Facts, Stretches
+from nirboard.monitor.measure.measurement import AlertSubject, Measurement
+from nirboard.monitor.measure.rates import RateMeter
+from nirboard.monitor.measure.tallies import FAILED_CALLS, SESSIONS, Ratio, Traffic
+from nirboard.monitor.scope import AlertKey, Scope
+from nirboard.monitor.settings import AlertRule, IntervalSettings, Watch
 from nirboard.stats import Board, Metrics, Row
 from nirboard.stats.board import ALL
 
@@ -31,7 +31,7 @@ class UnjudgedError(Exception):
     """The message is the reason."""
 
 
-def ratios_of(rule: Rule, metrics: Metrics) -> dict[str, Ratio]:
+def ratios_of(rule: AlertRule, metrics: Metrics) -> dict[str, Ratio]:
     """What a rule needs from `sessions`, by subject."""
     if rule.metric in metrics.metrics:
         metric = metrics.metrics[rule.metric]
@@ -40,25 +40,25 @@ def ratios_of(rule: Rule, metrics: Metrics) -> dict[str, Ratio]:
 
 
 @dataclass(frozen=True)
-class Check:
+class RuleRun:
     """One rule, on one run."""
 
     name: str
-    rule: Rule
+    rule: AlertRule
     facts: Facts
     settings: IntervalSettings
 
-    def readings(self) -> list[Reading]:
+    def readings(self) -> list[Measurement]:
         if readings := list(_KINDS[self.rule.watch](self)):
             return readings
         raise UnjudgedError("Too few sessions hold what it needs.")
 
-    def tools(self) -> Iterator[Reading]:
+    def tools(self) -> Iterator[Measurement]:
         gauge = self._gauge("calls", "Failed calls", unit="rate", ratio=FAILED_CALLS)
         tally = self._traffic().tally(FAILED_CALLS)
         return gauge.rates(tally, by=Scope._fields, held=["scenario", "tool"])
 
-    def metric(self) -> Iterator[Reading]:
+    def metric(self) -> Iterator[Measurement]:
         """The mix of models is not held, so a new model that does worse than the old one counts."""
         unlogged = {row.model for row in self._rows() if _is_unlogged(row)}
         [(name, ratio)] = ratios_of(self.rule, self.facts.metrics).items()
@@ -67,7 +67,7 @@ class Check:
         gauge = self._gauge(name, metric.title, unit=metric.unit, ratio=ratio)
         return gauge.rates(logged, by=["model", "scenario"], held=["scenario"])
 
-    def signals(self) -> Iterator[Reading]:
+    def signals(self) -> Iterator[Measurement]:
         """A detector drifts for every model alike, so here the models are held and not sliced."""
         for name, ratio in ratios_of(self.rule, self.facts.metrics).items():
             title = f"The {name} detector's firing"
@@ -75,20 +75,20 @@ class Check:
             tally = self._traffic().tally(ratio)
             yield from gauge.rates(tally, by=["scenario"], held=["model", "scenario"])
 
-    def volume(self) -> Iterator[Reading]:
+    def volume(self) -> Iterator[Measurement]:
         gauge, limits = self._gauge(SESSIONS, "Sessions", unit="count"), self.rule.limits
         (start, end), oldest = self._stretches().before, self.facts.oldest
         if oldest and oldest > start + _LATE_START * (end - start):
             limits = [limit for limit in limits if limit.standing or limit.direction < 0]
         return gauge.volumes(self._traffic().tally(Ratio(SESSIONS)), limits)
 
-    def nir(self) -> Iterator[Reading]:
+    def nir(self) -> Iterator[Measurement]:
         rows, name, board = self._rows(), str(self.rule.metric), self._board()
         if board.treatment != "model":
             raise UnjudgedError(f"This board compares {board.treatment}, and not models.")
         ratio = ratios_of(self.rule, self.facts.metrics).get(name)
         when = "on this board"
-        subject = Subject(
+        subject = AlertSubject(
             name=name, title=f"NIR on {name}", watch="nir", unit="rate", when=when, ratio=ratio
         )
         readings = [*self._low_nirs(subject, rows), *self._falling_nirs(subject, board)]
@@ -96,11 +96,11 @@ class Check:
             raise UnjudgedError(f"The board has no NIR on {name} to judge, or no trend in it.")
         return (r for r in readings if r.sign.scope.overlaps(Scope(self.rule.model)))
 
-    def calibration(self) -> Iterator[Reading]:
+    def calibration(self) -> Iterator[Measurement]:
         if isinstance(self.facts.drift, str):
             raise UnjudgedError(self.facts.drift)
         for drift in self.facts.drift:
-            subject = Subject(
+            subject = AlertSubject(
                 name=f"{drift.label} {drift.measure}",
                 title=f"The {drift.label} detector's {drift.measure}",
                 watch="calibration",
@@ -110,14 +110,16 @@ class Check:
                 advice=["Read the label-corrected NIR in `nirboard calibrate` beside the board."],
             )
             contrast = Contrast.plain(drift.before, drift.after)
-            sign = Sign(self.name, subject.name, -1, False, Scope())
-            yield Reading(sign, subject, contrast, self.rule.falls_by or 0, (drift.low, drift.high))
+            sign = AlertKey(self.name, subject.name, -1, False, Scope())
+            yield Measurement(
+                sign, subject, contrast, self.rule.falls_by or 0, (drift.low, drift.high)
+            )
 
-    def freshness(self) -> Iterator[Reading]:
+    def freshness(self) -> Iterator[Measurement]:
         clock, newest = self.facts.clock, self.facts.newest
         if newest is None:
             raise UnjudgedError("No session has a time.")
-        subject = Subject(
+        subject = AlertSubject(
             name="age",
             title="The newest session's age",
             watch="freshness",
@@ -128,8 +130,8 @@ class Check:
         )
         yield self._exact(subject, self.rule.above or 0, (clock - newest) / timedelta(hours=1))
 
-    def gate(self) -> Iterator[Reading]:
-        subject = Subject(
+    def gate(self) -> Iterator[Measurement]:
+        subject = AlertSubject(
             name="gate",
             title="Critical checks that failed",
             watch="gate",
@@ -140,34 +142,36 @@ class Check:
         )
         yield self._exact(subject, 0, len(self.facts.failed_checks))
 
-    def _low_nirs(self, subject: Subject, rows: list[Row]) -> Iterator[Reading]:
+    def _low_nirs(self, subject: AlertSubject, rows: list[Row]) -> Iterator[Measurement]:
         for row in rows:
             if self.rule.below is not None and row.nir is not None and row.nir_se:
-                sign = Sign(self.name, subject.name, -1, True, Scope(row.model))
-                yield Reading(sign, subject, Contrast.plain(self.rule.below, row.nir, row.nir_se))
+                sign = AlertKey(self.name, subject.name, -1, True, Scope(row.model))
+                yield Measurement(
+                    sign, subject, Contrast.plain(self.rule.below, row.nir, row.nir_se)
+                )
 
-    def _falling_nirs(self, subject: Subject, board: Board) -> Iterator[Reading]:
+    def _falling_nirs(self, subject: AlertSubject, board: Board) -> Iterator[Measurement]:
         if board.trend is None or self.rule.falls_by is None:
             return
         before, after = board.trend.before, board.trend.after
         subject = replace(subject, earlier=f"from {before}", when=f"from {after}")
         for move in board.trend.movements:
             if (move.metric, move.figure) == (subject.name, "nir") and move.se:
-                sign = Sign(self.name, subject.name, -1, False, Scope(move.model))
+                sign = AlertKey(self.name, subject.name, -1, False, Scope(move.model))
                 contrast = Contrast.plain(move.before, move.after, move.se)
-                yield Reading(sign, subject, contrast, self.rule.falls_by)
+                yield Measurement(sign, subject, contrast, self.rule.falls_by)
 
-    def _exact(self, subject: Subject, threshold: float, value: float) -> Reading:
-        sign = Sign(self.name, subject.name, 1, True, Scope())
-        return Reading(sign, subject, Contrast.plain(threshold, value))
+    def _exact(self, subject: AlertSubject, threshold: float, value: float) -> Measurement:
+        sign = AlertKey(self.name, subject.name, 1, True, Scope())
+        return Measurement(sign, subject, Contrast.plain(threshold, value))
 
-    def _gauge(self, name: str, title: str, **rest: Any) -> Gauge:
+    def _gauge(self, name: str, title: str, **rest: Any) -> RateMeter:
         earlier, when = map(str, self._stretches())
-        subject = Subject(
+        subject = AlertSubject(
             name=name, title=title, watch=self.rule.watch, earlier=earlier, when=when, **rest
         )
         least = self._traffic().least_users
-        return Gauge(self.name, self.rule, subject, self.settings.min_buckets, least)
+        return RateMeter(self.name, self.rule, subject, self.settings.min_buckets, least)
 
     def _rows(self) -> list[Row]:
         name = self.rule.metric
@@ -197,13 +201,13 @@ def _is_unlogged(row: Row) -> bool:
     return row.status == "no_data" and row.raw is None
 
 
-_KINDS: Final[Mapping[Watch, Callable[[Check], Iterator[Reading]]]] = {
-    "tools": Check.tools,
-    "metric": Check.metric,
-    "nir": Check.nir,
-    "signals": Check.signals,
-    "calibration": Check.calibration,
-    "volume": Check.volume,
-    "freshness": Check.freshness,
-    "gate": Check.gate,
+_KINDS: Final[Mapping[Watch, Callable[[RuleRun], Iterator[Measurement]]]] = {
+    "tools": RuleRun.tools,
+    "metric": RuleRun.metric,
+    "nir": RuleRun.nir,
+    "signals": RuleRun.signals,
+    "calibration": RuleRun.calibration,
+    "volume": RuleRun.volume,
+    "freshness": RuleRun.freshness,
+    "gate": RuleRun.gate,
 }

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Final, NamedTuple, Self
 
+from nirboard.words import bounded_name
+
 #: Stands for the names that are too rare to be told apart.
 OTHER: Final = "(other)"
 
@@ -35,7 +37,7 @@ class Scope(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sign:
+class AlertKey:
     """One thing that a rule can find wrong."""
 
     rule: str
@@ -45,18 +47,30 @@ class Sign:
     scope: Scope
 
     @property
-    def topic(self) -> "Sign":
+    def topic(self) -> "AlertKey":
         """The same, whatever the model and the scenario."""
         return replace(self, scope=self.scope.only(["tool"]))
 
     @property
-    def reversed(self) -> "Sign":
+    def reversed(self) -> "AlertKey":
         return replace(self, direction=-self.direction)
 
-    def matches(self, other: "Sign") -> bool:
+    def matches(self, other: "AlertKey") -> bool:
         return self.topic == other.topic and self.scope.overlaps(other.scope)
 
-    def nests_with(self, other: "Sign") -> bool:
+    def nests_with(self, other: "AlertKey") -> bool:
         """One holds the other. A model and a scenario overlap, but are different places."""
         nested = self.scope.holds(other.scope) or other.scope.holds(self.scope)
         return nested and self.topic == other.topic
+
+
+def place(scope: Scope) -> str:
+    """Such as `tool search in scenario coding with model a`."""
+    named = scope.named
+    links = {"tool": "", "scenario": "in ", "model": "with "}
+    parts = [
+        (links[field], f"{field} {bounded_name(named[field])}") for field in links if field in named
+    ]
+    if not parts:
+        return "all traffic"
+    return " ".join([parts[0][1], *(link + part for link, part in parts[1:])])

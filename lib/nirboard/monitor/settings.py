@@ -53,7 +53,7 @@ class Limit(NamedTuple):
     amount: float
 
 
-class Rule(Section, frozen=True):
+class AlertRule(Section, frozen=True):
     watch: Watch
     metric: str | None = None
     signals: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
@@ -153,8 +153,8 @@ class PrometheusSettings(Section, frozen=True):
 
 class AlertSettings(Section, frozen=True):
     use: tuple[str, ...]
-    standard: dict[str, Rule]
-    rules: dict[str, Rule]
+    standard: dict[str, AlertRule]
+    rules: dict[str, AlertRule]
     tracks: tuple[Track, ...]
     stretch: StretchSettings
     statistics: IntervalSettings
@@ -175,7 +175,7 @@ class AlertSettings(Section, frozen=True):
         return self
 
     @property
-    def active(self) -> dict[str, Rule]:
+    def active(self) -> dict[str, AlertRule]:
         used = self.standard if "all" in self.use else self.use
         return {name: rule for name, rule in self.standard.items() if name in used} | self.rules
 
@@ -203,7 +203,7 @@ class AlertSettings(Section, frozen=True):
         return settings
 
 
-def _misuses(rule: Rule, metrics: Metrics) -> Iterator[str]:
+def _misuses(rule: AlertRule, metrics: Metrics) -> Iterator[str]:
     if rule.watch == "metric" and rule.metric in metrics.scores:
         yield f"{rule.metric} is a score; watch its nir, or the metrics that it is made of"
     metric = metrics.metrics.get(rule.metric or "")
@@ -212,7 +212,7 @@ def _misuses(rule: Rule, metrics: Metrics) -> Iterator[str]:
         yield "give the threshold as a fraction: 0.05 is 5%"
 
 
-def _unknowns(rule: Rule, metrics: Metrics, signals: Specification) -> Iterator[str]:
+def _unknowns(rule: AlertRule, metrics: Metrics, signals: Specification) -> Iterator[str]:
     if rule.metric is not None and rule.metric not in (*metrics.metrics, *metrics.scores):
         yield f"metrics.yaml has no metric {rule.metric}"
     for name in rule.signals or ():

@@ -17,7 +17,7 @@ from tenacity import (
     wait_exponential,
 )
 
-from nirboard.monitor.alert import Alert, Recovery
+from nirboard.monitor.alert import Alert, Resolution
 from nirboard.monitor.settings import WebhookSettings
 
 _PASSING: Final = (408, 425, 429)
@@ -56,7 +56,7 @@ def post(address: str, body: Mapping[str, Any], settings: WebhookSettings) -> No
         retrying(_post, address, json.dumps(body), settings.timeout_seconds)
 
 
-def body_of(message: Alert | Recovery, run: Mapping[str, Any], form: str) -> dict[str, Any]:
+def body_of(message: Alert | Resolution, run: Mapping[str, Any], form: str) -> dict[str, Any]:
     """`run` has the run's `run_id`, `track`, `simulated` and `report`."""
     status = "firing" if isinstance(message, Alert) else "resolved"
     if form == "json":

@@ -1,1 +1,1 @@
-"""The stages, wired together: the only package that knows their order."""
+"""The order of the jobs: prepare, signals, leaderboard and canary."""

@@ -6,34 +6,24 @@ from datetime import datetime, timedelta
 
 from pyspark.sql import DataFrame
 
+from nirboard.board.build import metrics_for, open_sessions
+from nirboard.canary.bounds import Watch
+from nirboard.canary.cohort import Cohort, find_cohort, within_follow_up
+from nirboard.canary.decide import Canary
+from nirboard.canary.decisions import DecisionFile
+from nirboard.canary.result import CanaryResult
+from nirboard.canary.rollout import Rollout
+from nirboard.canary.trial import Trial
 from nirboard.config import Settings
+from nirboard.configuration import Configuration, board_name, following, under_board_names
 from nirboard.errors import ConfigError
 from nirboard.experiment import clock, load
-from nirboard.pipeline.cohort import Cohort, find_cohort
-from nirboard.pipeline.configuration import Configuration
-from nirboard.pipeline.follow_up import within_follow_up
-from nirboard.pipeline.gated import read_and_check
-from nirboard.pipeline.layout import metrics_for, open_sessions
-from nirboard.pipeline.ledger import Ledger, read_looks
-from nirboard.pipeline.rollout import Rollout
-from nirboard.pipeline.routing import board_name, following, under_board_names
-from nirboard.pipeline.sources import Source
-from nirboard.pipeline.workspace import Workspace
+from nirboard.ingest.sources import Source
+from nirboard.lake.workspace import Workspace
+from nirboard.pipeline.leaderboard import read_and_check
 from nirboard.privacy import Key
-from nirboard.stats.canary import Canary
-from nirboard.stats.looks import Look
-from nirboard.stats.sample import Sample, take_sample
-from nirboard.stats.sequence import Watch
 from nirboard.stats.study import Study
-from nirboard.stats.trial import Trial
-
-
-def latest_looks(workspace: Workspace) -> list[Look]:
-    """The last look at each canary, newest first. It needs no Spark."""
-    try:
-        return read_looks(workspace.home)
-    except OSError:
-        return []
+from nirboard.stats.summed import Summed, sum_sessions
 
 
 def plan_canary(
@@ -67,7 +57,7 @@ def run_canary(
     since: datetime | None = None,
     apply: bool = False,
     now: datetime | None = None,
-) -> Look:
+) -> CanaryResult:
     """Reads any `sources`, then looks at the canary and records the look in the home.
 
     With `apply`, it also changes the file in `routing.file`, and dates the change `now`.
@@ -88,12 +78,12 @@ def run_canary(
     if apply and path and experiment:
         version = experiment.current.version
         rollout = Rollout(path, version, canary.rules, config.models, now, cohort.newest)
-    return Ledger(workspace.home, trial, config.settings).settle(look, now, rollout)
+    return DecisionFile(workspace.home, trial, config.settings).settle(look, now, rollout)
 
 
 def _look(
     workspace: Workspace, canary: Canary, trial: Trial, as_of: datetime, now: datetime
-) -> tuple[Look, Cohort]:
+) -> tuple[CanaryResult, Cohort]:
     settings = workspace.config.settings
     cohort = find_cohort(workspace.lake.read("sessions"), trial, settings, as_of)
     sessions, notes = _followed_up(workspace, cohort)
@@ -122,11 +112,11 @@ def _followed_up(workspace: Workspace, cohort: Cohort) -> tuple[DataFrame, list[
 
 def _sample(
     workspace: Workspace, canary: Canary, cohort: Cohort, chosen: DataFrame
-) -> Sample | None:
+) -> Summed | None:
     settings, trial = _for_one_look(workspace.config.settings), cohort.trial
     weighed = chosen.withColumn("mass", cohort.mass)
     sessions = open_sessions(weighed, workspace.lake.read("sessions"), trial.start, settings)
-    return take_sample(
+    return sum_sessions(
         replace(sessions, columns=replace(sessions.columns, mass="mass")),
         metrics_for(workspace.config, cohort.track).only([w.metric for w in canary.watches]),
         settings.statistics,
@@ -145,7 +135,7 @@ def _for_one_look(settings: Settings) -> Settings:
     return settings.model_copy(update=changes)
 
 
-def _outlook(look: Look, cohort: Cohort) -> Iterator[str]:
+def _outlook(look: CanaryResult, cohort: Cohort) -> Iterator[str]:
     start, newest, horizon = cohort.trial.start, cohort.newest, cohort.horizon
     if look.more_sessions and start and newest and horizon and newest > start:
         to_come = cohort.size * ((horizon - newest) / (newest - start))

@@ -1,37 +1,27 @@
 """The third stage: sessions to a board, with the quality gate before and after the estimate."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from uuid import uuid4
 
 from pyspark.sql import functions as F
 
-from nirboard.errors import InputError
+from nirboard.board.build import Draft, board_of, metrics_for
+from nirboard.board.selection import select_sessions
+from nirboard.errors import GateError, InputError
 from nirboard.events import REJECTED
-from nirboard.pipeline.intake import Intake, take_stock
-from nirboard.pipeline.layout import board_of, metrics_for
-from nirboard.pipeline.selection import Selection, select_sessions
-from nirboard.pipeline.workspace import Workspace
+from nirboard.ingest.counts import count_intake
+from nirboard.ingest.sources import Source
+from nirboard.lake.tables import frame_of
+from nirboard.lake.workspace import Workspace
+from nirboard.pipeline.prepare import prepare
+from nirboard.pipeline.signals import run_signals
+from nirboard.privacy import Key
 from nirboard.quality import frames
 from nirboard.quality.gate import Gate
-from nirboard.quality.suites import Suites
+from nirboard.quality.suites import Suites, load_suites
 from nirboard.spark.arrow import schema_of
-from nirboard.spark.lake import frame_of
-from nirboard.stats import Board, Metrics, Row
-
-
-@dataclass
-class Draft:
-    """A run before it is published. What follows a failed suite is never computed."""
-
-    run_id: str
-    started: datetime
-    gate: Gate
-    intake: Intake
-    metrics: Metrics
-    selection: Selection | None = None
-    board: Board | None = None
-    as_of: datetime | None = None  # as it was asked for
+from nirboard.stats import Board, Row
 
 
 def draft_board(
@@ -60,7 +50,7 @@ def check_inputs(workspace: Workspace, suites: Suites) -> Draft:
     config, run_id = workspace.config, uuid4().hex
     with workspace.step("Checking the events and sessions"):
         gate = Gate(suites, config.settings.quality.model_dump(), run_id)
-        intake = take_stock(workspace.lake, config.settings.quality.max_rejected_share)
+        intake = count_intake(workspace.lake, config.settings.quality.max_rejected_share)
         draft = Draft(run_id, datetime.now(UTC), gate, intake, config.metrics)
         _validate_inputs(workspace, draft)
     return draft
@@ -89,3 +79,14 @@ def _estimate(
     )
     draft.metrics = metrics_for(config, chosen.track)
     return board_of(chosen, sessions, draft.metrics, config, test=test)
+
+
+def read_and_check(workspace: Workspace, sources: Sequence[Source], key: Key | None = None) -> None:
+    suites = load_suites(workspace.config.files)
+    if sources:
+        prepare(workspace, sources, key)
+    run_signals(workspace)
+    gate = check_inputs(workspace, suites).gate
+    if not gate.passed:
+        failed = [c for c in gate.checks if c.blocks]
+        raise GateError([f"{c.table}: {c.description} ({c.observed})" for c in failed])

@@ -7,16 +7,16 @@ from functools import reduce
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
-from nirboard.errors import InputError, LakeError
+from nirboard.errors import InputError
 from nirboard.events import IGNORED, REJECTED
-from nirboard.pipeline.reads import Read, record_reads
-from nirboard.pipeline.scans import Scan, Scanner
-from nirboard.pipeline.sources import Files, Source, describe_skipped
-from nirboard.pipeline.workspace import Workspace, no_lake
-from nirboard.privacy import DEMO_KEY, Key, load_key
-from nirboard.spark.dedupe import unseen
-from nirboard.spark.forgotten import LISTED, Listed, mark_forgotten
-from nirboard.spark.lake import Lake, frame_of
+from nirboard.ingest.decode import unseen
+from nirboard.ingest.sources import Source, SourceFiles, describe_skipped
+from nirboard.ingest.unread import Scan, SourceScanner
+from nirboard.lake.forgotten import LISTED, Listed, mark_forgotten
+from nirboard.lake.reads import Read, record_reads
+from nirboard.lake.tables import Lake, frame_of
+from nirboard.lake.workspace import Workspace, check_key
+from nirboard.privacy import Key, load_key
 
 _Counts = dict[str, int]
 _NOTHING = dict.fromkeys(("records", "rejected", "ignored", "recurring"), 0)
@@ -28,11 +28,11 @@ def prepare(
     """Opens only the files that are new or have changed, unless told to `reread` them all."""
     lake, key = workspace.lake, key or load_key(workspace.home)
     for source in sources:
-        if isinstance(source, Files) and source.skipped:
+        if isinstance(source, SourceFiles) and source.skipped:
             workspace.progress.warn(describe_skipped(source))
     with workspace.step("Reading and redacting the logs"):
         is_new = not check_key(lake, key)
-        scanner = Scanner(workspace, key, reread or is_new)
+        scanner = SourceScanner(workspace, key, reread or is_new)
         scans = [scanner.scan(source) for source in sources]
         if is_new:
             lake.clear("reads")  # any that are left tell of another `events`
@@ -48,29 +48,6 @@ def prepare(
     for read in reads:
         (workspace.progress.warn if _is_empty(read) else workspace.progress.note)(_describe(read))
     return reads
-
-
-def check_key(lake: Lake, key: Key) -> bool:
-    """Whether the lake exists. Another key is refused: it would store every event again."""
-    fingerprint = lake.key_fingerprint()
-    if fingerprint in (None, key.fingerprint):
-        return fingerprint is not None
-    if fingerprint == DEMO_KEY.fingerprint:
-        raise LakeError(f"{lake.location} holds the demo's simulated data; give another --home")
-    if key.fingerprint == DEMO_KEY.fingerprint:
-        raise LakeError(f"{lake.location} holds real logs; give the demo another --home")
-    raise LakeError(
-        f"{lake.location} was made with another pseudonym key; set NIRBOARD_KEY to that key, or "
-        "restore the home's pseudonym.key"
-    )
-
-
-def key_of_lake(workspace: Workspace) -> Key:
-    """The key, once it is known to be that of a lake that exists."""
-    key = load_key(workspace.home)
-    if not check_key(workspace.lake, key):
-        raise no_lake(workspace.lake.location)
-    return key
 
 
 def _store(lake: Lake, scans: Sequence[Scan], batch: int, *, is_first: bool) -> list[_Counts]:
@@ -130,6 +107,8 @@ def _describe(read: Read) -> str:
 
 
 def _nothing_in(sources: Sequence[Source], reads: Sequence[Read]) -> str:
-    filtered = any(not isinstance(source, Files) and source.settings.where for source in sources)
+    filtered = any(
+        not isinstance(source, SourceFiles) and source.settings.where for source in sources
+    )
     names = ", ".join(read.source for read in reads)
     return f"no records in {names}" + (" pass the filter in --where" if filtered else "")

@@ -1,82 +1,40 @@
 """Makes a run visible, whether or not it passed the gate: report, lake, then MLflow."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from pyspark.sql import functions as F
 
 from nirboard import __version__
-from nirboard.pipeline.drafts import draft_folder, report_folder, settle_drafts
-from nirboard.pipeline.leaderboard import Draft
-from nirboard.pipeline.monitoring import announce
-from nirboard.pipeline.rules import keep_rules
-from nirboard.pipeline.runs import Run
-from nirboard.pipeline.summary import Planted, lead_metrics, summarise
-from nirboard.pipeline.track import TrackingError, queue, track
-from nirboard.pipeline.workspace import Workspace
+from nirboard.board.build import Draft
+from nirboard.lake.report_folders import draft_folder, report_folder, settle_drafts
+from nirboard.lake.runs import Run, keep_rules
+from nirboard.lake.tables import Lake, frame_of
+from nirboard.lake.workspace import Workspace
+from nirboard.monitor.watch import announce
+from nirboard.pipeline.summary import summarise
 from nirboard.privacy import DEMO_KEY
 from nirboard.quality.data_docs import write_data_docs
 from nirboard.quality.history import write_history
-from nirboard.report import RunSummary, render
+from nirboard.report.charts.pictures import pictures
 from nirboard.report.exports import write_exports
-from nirboard.report.pictures import pictures
-from nirboard.report.summary import Check
+from nirboard.report.page import render
+from nirboard.report.result import RunResult
+from nirboard.report.summary import Planted
 from nirboard.spark.arrow import schema_of
-from nirboard.spark.lake import Lake, frame_of
 from nirboard.stats import Board, Pair, Row
-
-__all__ = ["Planted", "Result", "lead_metrics", "publish"]
-
-
-@dataclass(frozen=True)
-class Result:
-    """A finished run. `summary.board` is None if the quality gate failed."""
-
-    summary: RunSummary
-    report: Path
-    mlflow_run_id: str | None = None
-
-    def failed(self, severity: str) -> list[Check]:
-        return [c for c in self.summary.checks if c.severity == severity and not c.passed]
-
-    def to_dict(self) -> dict[str, Any]:
-        summary = self.summary
-        failed = [check.description for check in self.failed("critical")]
-        nothing = {"verdict": None, "reasons": failed, "notes": [], "rows": [], "pairs": []}
-        return {
-            "run_id": summary.run_id,
-            "status": "published" if summary.board else "failed",
-            "simulated": summary.simulated,
-            "report": str(self.report),
-            "mlflow_run_id": self.mlflow_run_id,
-            "track": summary.track or None,
-            "window": summary.window or None,
-            "counts": summary.counts,
-            "success_sources": summary.success_sources,
-            "rejections": [asdict(rejection) for rejection in summary.rejections],
-            "checks": [vars(check) for check in summary.checks],
-            "warnings": summary.warnings,
-            "planted": summary.planted,
-            "reconciliation": [asdict(tally) for tally in summary.reconciliation],
-            "alerts": [asdict(alert) for alert in summary.monitoring.alerts],
-            "recoveries": [asdict(recovery) for recovery in summary.monitoring.recoveries],
-            "rules_judged": summary.monitoring.judged,
-            "rules_unjudged": summary.monitoring.unjudged,
-            "other_tracks": [asdict(other) for other in summary.other_tracks],
-            **(summary.board.to_dict() if summary.board else nothing),
-        }
+from nirboard.tracking.send import TrackingError, queue, track
 
 
-def publish(workspace: Workspace, draft: Draft, planted: Planted | None = None) -> Result:
+def publish(workspace: Workspace, draft: Draft, planted: Planted | None = None) -> RunResult:
     home, lake = workspace.home, workspace.lake
     with workspace.step("Writing the report"):
         settle_drafts(home, draft.intake.runs)
         run = _record(workspace, draft)
         folder = report_folder(home, run)
-        result = Result(summarise(workspace, run, draft, planted), folder / "index.html")
+        result = RunResult(summarise(workspace, run, draft, planted), folder / "index.html")
         _write_report(result, run, draft, draft_folder(home, run))
         if draft.board:
             _store_board(lake, run.run_id, draft.board)
@@ -139,7 +97,7 @@ def _store_board(lake: Lake, run_id: str, board: Board) -> None:
     lake.append("pairs", pairs.select(F.lit(run_id).alias("run_id"), "*").coalesce(1))
 
 
-def _write_report(result: Result, run: Run, draft: Draft, folder: Path) -> None:
+def _write_report(result: RunResult, run: Run, draft: Draft, folder: Path) -> None:
     write_data_docs(draft.gate, folder / "data-docs", run_id=run.run_id, simulated=run.simulated)
     (folder / result.report.name).write_text(render(result.summary), encoding="utf-8")
     write_exports(result.summary, folder)

@@ -8,11 +8,13 @@ path. That work is listed in `work` until it is done, so the stage can be killed
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from nirboard.pipeline.workspace import Workspace, no_lake
-from nirboard.signals.sessionize import LINK_ROUNDS
-from nirboard.spark import sessionize
-from nirboard.spark.lake import Lake, Table
-from nirboard.spark.scoring import score_sessions
+from nirboard.lake.retention import (
+    _erase_due_text,
+)
+from nirboard.lake.scoring import score_sessions
+from nirboard.lake.sessions import outline_sessions, update_links, with_sessions
+from nirboard.lake.tables import Lake
+from nirboard.lake.workspace import Workspace, no_lake
 
 # Up to this many outlines go to every task, which saves shuffling the text to meet them.
 _MOST_BROADCAST = 500_000
@@ -26,44 +28,12 @@ def update_signals(workspace: Workspace, *, everything: bool = False) -> int:
             raise no_lake(lake.location)
         events = lake.accepted()
         links = update_links(lake, events, config.settings.sessions.gap_minutes)
-        events = sessionize.with_sessions(events, links)
+        events = with_sessions(events, links)
         digest = None if everything else config.scoring().digest()
-        lake.overwrite("work", _outdated(sessionize.outline_sessions(events), lake, digest))
+        lake.overwrite("work", _outdated(outline_sessions(events), lake, digest))
         scored = _do_work(workspace, events)
     workspace.progress.note(f"{scored:,} sessions scored" if scored else "No new sessions to score")
     return scored
-
-
-def sessions_as_of(workspace: Workspace, batch: int) -> DataFrame:
-    """`sessions` as the events up to `batch` give it. Only working tables are written."""
-    lake, config = workspace.lake, workspace.config
-    events = lake.accepted().where(F.col("batch") <= batch)
-    links = update_links(lake, events, config.settings.sessions.gap_minutes, "past_links")
-    events = sessionize.with_sessions(events, links)
-    outlines = sessionize.outline_sessions(events).drop("batch")
-    scored = score_sessions(events.join(outlines, "session"), config.scoring())
-    lake.overwrite("scratch", scored.where(F.col("counts").isNotNull()))
-    return lake.read("scratch").select("counts.*")
-
-
-def update_links(
-    lake: Lake, events: DataFrame, gap_minutes: float, table: Table = "links"
-) -> DataFrame | None:
-    """Each piece's final session, or None where every thread is simply a session."""
-    if not lake.exists(table) and events.where(sessionize.needs_links()).isEmpty():
-        return None
-    lake.overwrite(table, sessionize.first_links(events, gap_minutes=gap_minutes))
-    for _ in range(LINK_ROUNDS):
-        further = sessionize.follow(lake.read(table))
-        if further.where("moved").isEmpty():
-            break
-        lake.overwrite(table, further.drop("moved"))
-    return lake.read(table)
-
-
-def stored_links(lake: Lake) -> DataFrame | None:
-    """As the last `update_signals` left them."""
-    return lake.read("links") if lake.exists("links") else None
 
 
 def _outdated(current: DataFrame, lake: Lake, digest: str | None) -> DataFrame:
@@ -126,3 +96,10 @@ def _do_work(workspace: Workspace, events: DataFrame) -> int:
     )
     lake.clear("work")
     return int(scored)
+
+
+def run_signals(workspace: Workspace) -> int:
+    """The `signals` stage. Text is erased only once it is scored. Returns the sessions scored."""
+    scored = update_signals(workspace)
+    _erase_due_text(workspace)
+    return scored

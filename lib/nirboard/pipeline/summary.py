@@ -1,24 +1,30 @@
 """Gathers all that the report, the exports and MLflow say about a run."""
 
+import json
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import fields
 from itertools import islice, takewhile
 from pathlib import Path
 
-from nirboard.pipeline.canary import latest_looks
-from nirboard.pipeline.drafts import report_folder
-from nirboard.pipeline.history import past_boards
-from nirboard.pipeline.leaderboard import Draft
-from nirboard.pipeline.monitoring import watch
-from nirboard.pipeline.reconcile import reconcile
-from nirboard.pipeline.runs import Run
-from nirboard.pipeline.tracks import other_tracks
-from nirboard.pipeline.workspace import Workspace
-from nirboard.quality.history import HISTORY_LINK
-from nirboard.report import RunSummary
-from nirboard.review.calibration import latest_record
-from nirboard.stats import Board
+from pyspark.sql import functions as F
 
-Planted = dict[str, dict[str, float]]
+from nirboard.board.build import Draft
+from nirboard.board.other_tracks import other_tracks
+from nirboard.canary.decisions import latest_looks
+from nirboard.lake.report_folders import report_folder
+from nirboard.lake.runs import Run
+from nirboard.lake.tables import Lake
+from nirboard.lake.workspace import Workspace
+from nirboard.monitor.watch import watch
+from nirboard.quality.history import HISTORY_LINK
+from nirboard.report.reconciliation import reconcile
+from nirboard.report.summary import PastBoard, Planted, RunSummary, lead_metrics
+from nirboard.review.calibration.record import latest_record
+from nirboard.stats import Row
+from nirboard.stats.board import ALL
+
+_MOST_BOARDS = 26
 
 
 def summarise(workspace: Workspace, run: Run, draft: Draft, planted: Planted | None) -> RunSummary:
@@ -68,10 +74,37 @@ def _failed_before(home: Path, runs: Sequence[Run]) -> list[str]:
     return [f"../{report_folder(home, run).name}/data-docs/index.html" for run in islice(failed, 5)]
 
 
-def lead_metrics(board: Board) -> list[str]:
-    """Success where it can be measured, else the two scores that need no verdict."""
-    measured = list(dict.fromkeys(row.metric for row in board.rows if row.status != "no_data"))
-    for choice in (["success"], ["reliability", "steerability"], measured[:1]):
-        if lead := [name for name in choice if name in measured]:
-            return lead
-    return []
+def past_boards(lake: Lake, run: Run, earlier: Sequence[Run]) -> list[PastBoard]:
+    """Oldest first. Of several that end on one day, the last to be published stands."""
+    if run.status != "published":
+        return []
+    subject = _subject(run)
+    alike = [
+        other
+        for other in earlier
+        if other.status == "published"
+        and _subject(other) == subject
+        and other.as_of.date() < run.as_of.date()
+    ]
+    by_day = {other.as_of.date(): other for other in alike}
+    chosen = [by_day[day] for day in sorted(by_day)[-_MOST_BOARDS:]]
+    if not chosen:
+        return []
+    rows = _overall_rows(lake, [other.run_id for other in chosen])
+    return [PastBoard(other.run_id, other.as_of, rows[other.run_id]) for other in chosen]
+
+
+def _subject(run: Run) -> tuple[object, ...]:
+    """Boards that differ in any of these measure different things."""
+    recorded = json.loads(run.configuration)
+    board = [recorded["board"].get(name) for name in ("treatment", "replay")]
+    return run.specification, run.track, run.simulated, board, recorded["metrics"]
+
+
+def _overall_rows(lake: Lake, run_ids: list[str]) -> dict[str, list[Row]]:
+    stored = lake.read("boards").where(F.col("run_id").isin(run_ids) & (F.col("slice") == ALL))
+    names = {field.name for field in fields(Row)}
+    rows = defaultdict(list)
+    for row in stored.toArrow().to_pylist():
+        rows[row["run_id"]].append(Row(**{name: row[name] for name in names & row.keys()}))
+    return rows

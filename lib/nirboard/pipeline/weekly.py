@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from nirboard.errors import InternalError, NirboardError
+from nirboard.ingest.sources import Source
+from nirboard.lake.tidy import tidy
+from nirboard.lake.workspace import Workspace
 from nirboard.pipeline.leaderboard import draft_board
 from nirboard.pipeline.prepare import prepare
-from nirboard.pipeline.publish import Planted, Result, publish
-from nirboard.pipeline.retention import score_and_erase
-from nirboard.pipeline.sources import Source
-from nirboard.pipeline.tidy import tidy
-from nirboard.pipeline.workspace import Workspace
+from nirboard.pipeline.publish import publish
+from nirboard.pipeline.signals import run_signals
 from nirboard.privacy import Key
 from nirboard.quality.suites import load_suites
+from nirboard.report.result import RunResult
+from nirboard.report.summary import Planted
 
 
 def run_job(
@@ -24,7 +26,7 @@ def run_job(
     planted: Planted | None = None,
     test: tuple[str, str] | None = None,
     reread: bool = False,
-) -> Result:
+) -> RunResult:
     """Reads any `sources`, scores whatever is not yet scored, and publishes a board.
 
     A board never rests on stale sessions, so the stages give the same one in any order.
@@ -32,7 +34,7 @@ def run_job(
     suites = load_suites(workspace.config.files)
     if sources:
         prepare(workspace, sources, key, reread=reread)
-    score_and_erase(workspace)
+    run_signals(workspace)
     draft = draft_board(workspace, suites, as_of=as_of, test=test)
     result = publish(workspace, draft, planted)
     _tidy_if_due(workspace, len(draft.intake.runs) + 1)

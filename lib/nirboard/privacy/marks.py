@@ -51,3 +51,8 @@ def is_mark(data: bytes) -> bool:
 def utf8(text: str) -> bytes:
     """Truncated output can end in half a surrogate pair, which must not stop a job."""
     return text.encode("utf-8", "surrogatepass")
+
+
+def task_id_of(event: int) -> str:
+    """Names a message's copies after it, so that `forget` finds them. Redaction leaves it whole."""
+    return sealed(f"message-{event % 2**64:024x}")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -37,3 +38,16 @@ def _thread_of(session: str) -> str:
 
 def _blind(session: str) -> str:
     return hashlib.sha256(session.encode()).hexdigest()[:16]
+
+
+def write_private(home: Path, path: Path, sessions: Iterable[str], parts: Iterable[str]) -> None:
+    """Only its owner can read the file, `forget` can find it, and a failure leaves none of it."""
+    register_page(home, path, sessions)
+    path.unlink(missing_ok=True)  # an existing file would keep its mode
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8", errors="replace", newline="") as file:
+            file.writelines(parts)
+    except BaseException:
+        path.unlink()
+        raise

@@ -28,7 +28,7 @@ def _check(name: str) -> str:
     return name
 
 
-class Rule(Section, frozen=True):
+class RedactionRule(Section, frozen=True):
     kind: Annotated[str, AfterValidator(_kind)]
     pattern: str
     keep: str | None = None
@@ -60,7 +60,7 @@ class RedactionRules(Section, frozen=True):
     excerpts: ExcerptRules
     names: Names
     fragments: dict[str, str]
-    rules: dict[str, Rule]
+    rules: dict[str, RedactionRule]
 
     def expand(self, pattern: str, within: tuple[str, ...] = ()) -> str:
         """The pattern as RE2 reads it: its lines joined, and each {{fragment}} filled in."""

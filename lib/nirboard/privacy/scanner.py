@@ -9,7 +9,7 @@ import re2
 from nirboard.errors import ConfigError
 from nirboard.privacy.checks import CHECKS
 from nirboard.privacy.marks import utf8
-from nirboard.privacy.rules import RedactionRules, Rule, compile_pattern, re2_options
+from nirboard.privacy.rules import RedactionRule, RedactionRules, compile_pattern, re2_options
 
 #: How many bytes before a find `keep_after` sees.
 _LOOK_BEHIND: Final = 64
@@ -29,7 +29,7 @@ class Find(NamedTuple):
 class _Matcher:
     """One rule. RE2 has no look-around, so what surrounds a `secret` group stands in for it."""
 
-    def __init__(self, rule: Rule, rules: RedactionRules) -> None:
+    def __init__(self, rule: RedactionRule, rules: RedactionRules) -> None:
         self.pattern = rules.expand(rule.pattern)
         self._kind = rule.kind
         self._regex = compile_pattern(self.pattern)
@@ -124,7 +124,7 @@ def _compile_within(frame: str, pattern: str | None, rules: RedactionRules) -> A
     return compile_pattern(frame.format(rules.expand(pattern))) if pattern else None
 
 
-def _term_rule(terms: tuple[str, ...]) -> Rule:
+def _term_rule(terms: tuple[str, ...]) -> RedactionRule:
     longest_first = sorted(terms, key=len, reverse=True)
     spellings = (r"\s+".join(map(re2.escape, term.split())) for term in longest_first)
-    return Rule(kind="term", pattern=f"(?i){'|'.join(spellings)}")
+    return RedactionRule(kind="term", pattern=f"(?i){'|'.join(spellings)}")

@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 
 import orjson
 
-from nirboard.experiment.store import write_whole
+from nirboard.home import write_whole
 from nirboard.quality.checks import Check
 from nirboard.quality.pages import render
 
@@ -35,7 +35,7 @@ class PastRun:
     checks: list[Check]
 
 
-class Result(NamedTuple):
+class CheckInRun(NamedTuple):
     run: PastRun
     check: Check
 
@@ -43,7 +43,7 @@ class Result(NamedTuple):
 class Dot(NamedTuple):
     x: float
     y: float
-    result: Result
+    result: CheckInRun
 
 
 def write_history(reports: Path, recorded: Collection[str]) -> Path:
@@ -52,7 +52,7 @@ def write_history(reports: Path, recorded: Collection[str]) -> Path:
     results = defaultdict(list)
     for run in runs:
         for check in run.checks:
-            results[check.table, check.description].append(Result(run, check))
+            results[check.table, check.description].append(CheckInRun(run, check))
     size = {"width": _WIDTH, "height": _HEIGHT}
     content = render("history.html", runs=runs, results=results, dots=_dots, **size)
     write_whole(reports / _FILE, content)
@@ -85,7 +85,7 @@ def _read(file: Path) -> PastRun:
     )
 
 
-def _dots(results: Sequence[Result]) -> list[Dot]:
+def _dots(results: Sequence[CheckInRun]) -> list[Dot]:
     """Run by run, on a scale that includes zero. A result that is no number lies on that line."""
     values = [result.check.value or 0.0 for result in results]
     low, high = min(0.0, *values), max(0.0, *values)

@@ -11,19 +11,19 @@ from pathlib import Path
 from threading import Event
 
 from nirboard.errors import InputError
-from nirboard.replay.plan import Request, Run
+from nirboard.replay.plan import Attempt, Request
 from nirboard.replay.process import Output, run_command
 from nirboard.replay.transcript import Transcriber, Transcript
 
 
 @dataclass(frozen=True)
-class Execution:
+class AttemptRunner:
     request: Request
     transcriber: Transcriber
     record: Callable[[Transcript], None]
     raw_folder: Path | None = None  # where the user wants unredacted output kept
 
-    def carry_out(self, runs: Sequence[Run], *, has_worked: bool = False) -> None:
+    def carry_out(self, runs: Sequence[Attempt], *, has_worked: bool = False) -> None:
         """Until the runner prints an event, its failures may be its own and not a model's.
 
         They are held back meanwhile. `has_worked` says that it did so before a resumption, which
@@ -44,10 +44,10 @@ class Execution:
                 while is_alive and held:
                     self.record(held.pop())
 
-    def _outputs(self, runs: Sequence[Run]) -> Generator[tuple[Run, Output], None, None]:
+    def _outputs(self, runs: Sequence[Attempt]) -> Generator[tuple[Attempt, Output], None, None]:
         """Runs start only as others are taken, so little output is ever held, or lost to a kill."""
         settings, stop, waiting = self.request.settings, Event(), iter(runs)
-        running: dict[Future[Output], Run] = {}
+        running: dict[Future[Output], Attempt] = {}
         with ThreadPoolExecutor(settings.parallel) as pool:
             try:
                 while True:
@@ -61,7 +61,7 @@ class Execution:
             finally:
                 stop.set()
 
-    def _keep_raw(self, run: Run, output: Output) -> None:
+    def _keep_raw(self, run: Attempt, output: Output) -> None:
         if self.raw_folder is None:
             return
         self.raw_folder.mkdir(mode=0o700, parents=True, exist_ok=True)

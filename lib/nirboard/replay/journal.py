@@ -16,7 +16,7 @@ from nirboard.errors import LakeError
 from nirboard.events import Event
 from nirboard.formats.native import FIELDS
 from nirboard.privacy.pages import register_page
-from nirboard.replay.plan import Run
+from nirboard.replay.plan import Attempt
 from nirboard.replay.transcript import Transcript
 
 _FOLDER: Final = "replays"
@@ -29,10 +29,10 @@ class Journal:
     home: Path
     folder: Path
 
-    def file_of(self, run: Run) -> Path:
+    def file_of(self, run: Attempt) -> Path:
         return self.folder / f"{run.session}.jsonl"
 
-    def holds(self, run: Run) -> bool:
+    def holds(self, run: Attempt) -> bool:
         return self.file_of(run).is_file()
 
     def record(self, transcript: Transcript) -> None:

@@ -10,13 +10,13 @@ from nirboard.formats.assembly import assemble
 from nirboard.formats.registry import load_readers
 from nirboard.local.scoring import Scoring
 from nirboard.privacy import Redactor
-from nirboard.privacy.marks import DIGEST, sealed
+from nirboard.privacy.marks import DIGEST
 
 _REMOVED: Final = re.compile(rf"{DIGEST}|\[cut:[0-9]+\]")
 
 
 @dataclass(frozen=True)
-class Message:
+class FirstMessage:
     session: str
     event: int
     text: str
@@ -31,22 +31,17 @@ class FirstMessages:
 
     def __call__(
         self, session: str, stored: Iterable[tuple[Event, object, object]], formats: Collection[str]
-    ) -> Iterator[Message]:
+    ) -> Iterator[FirstMessage]:
         events = assemble((event for event, _, _ in stored), formats, self._readers)
         turns = (e for e in events if e.kind in ("user", *REPLY_KINDS) and not e.subagent)
         first = next(turns, None)
         if first and first.kind == "user" and not first.erased and _is_whole(first.text or ""):
-            yield Message(session, first.id, self._redact(first.text or ""))
+            yield FirstMessage(session, first.id, self._redact(first.text or ""))
 
 
 def _is_whole(text: str) -> bool:
     """No model can fix code that has become a digest."""
     return bool(text.strip()) and not _REMOVED.search(text)
-
-
-def task_id_of(event: int) -> str:
-    """Names a message's copies after it, so that `forget` finds them. Redaction leaves it whole."""
-    return sealed(f"message-{event % 2**64:024x}")
 
 
 def quotas(size: int, traffic: Mapping[str, int], supply: Mapping[str, int]) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Literal
 
 import orjson
 
@@ -10,9 +10,6 @@ from nirboard.identity import digest
 from nirboard.privacy import Key
 from nirboard.replay.settings import ReplaySettings
 from nirboard.replay.tasks import Task
-
-#: The session attribute that holds a replay's id.
-REPLAY: Final = "replay"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,7 +31,7 @@ class Request:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run:
+class Attempt:
     """One model's one attempt at one task."""
 
     replay: str
@@ -52,14 +49,14 @@ class Run:
         return orjson.dumps(fields | {"data": task.data}, option=orjson.OPT_APPEND_NEWLINE)
 
 
-def plan_runs(replay: str, request: Request, tasks: Sequence[Task], key: Key) -> Iterator[Run]:
+def plan_runs(replay: str, request: Request, tasks: Sequence[Task], key: Key) -> Iterator[Attempt]:
     """A task's runs stand together, in an order drawn for it, so an outage hits models alike."""
     seed = request.settings.seed
     for repeat in range(1, request.settings.repeats + 1):
         for task in sorted(tasks, key=lambda task: digest(seed, repeat, task.id)):
             for model in sorted(request.models, key=lambda m: digest(seed, repeat, task.id, m)):
                 session = key.pseudonym("run", digest(replay, task.id, model, repeat))
-                yield Run(
+                yield Attempt(
                     replay=replay,
                     session=session,
                     track=request.track,

@@ -14,7 +14,7 @@ from typing import Final, Literal
 
 from nirboard.errors import InputError
 from nirboard.privacy.keys import KEY_VARIABLE
-from nirboard.replay.settings import Limits
+from nirboard.replay.settings import RunnerLimits
 
 Fault = Literal["crash", "timeout", "too_much_output", "unreadable_output", "no_output"]
 
@@ -50,7 +50,7 @@ class Output:
     fault: Fault | None = None
 
 
-def run_command(command: Sequence[str], given: bytes, limits: Limits, stop: Event) -> Output:
+def run_command(command: Sequence[str], given: bytes, limits: RunnerLimits, stop: Event) -> Output:
     output, began = Output(time.time()), time.monotonic()
     with _started(command, limits) as process, _Pipes(process, given, output) as pipes:
         while process.poll() is None and len(output.stdout) <= limits.output_bytes:
@@ -72,7 +72,7 @@ def run_command(command: Sequence[str], given: bytes, limits: Limits, stop: Even
 
 
 @contextmanager
-def _started(command: Sequence[str], limits: Limits) -> Iterator["subprocess.Popen[bytes]"]:
+def _started(command: Sequence[str], limits: RunnerLimits) -> Iterator["subprocess.Popen[bytes]"]:
     watch = [sys.executable, "-I", "-S", "-c", _WATCHDOG, str(limits.grace_seconds)]
     pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
     with subprocess.Popen(

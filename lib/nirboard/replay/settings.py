@@ -11,7 +11,7 @@ REPLAY_FILE: Final = "replay.yaml"
 _LONGEST_LINE: Final = 64 * 2**20  # of a log file, which a run's events become
 
 
-class Limits(Section, frozen=True):
+class RunnerLimits(Section, frozen=True):
     seconds: Annotated[FiniteFloat, Field(gt=0)]
     output_bytes: Annotated[int, Field(gt=0, le=_LONGEST_LINE // 2)]
     grace_seconds: Annotated[FiniteFloat, Field(ge=0)]
@@ -21,5 +21,5 @@ class ReplaySettings(Section, frozen=True):
     repeats: PositiveInt
     seed: Annotated[int, Field(ge=0, lt=2**63)]
     parallel: PositiveInt
-    limits: Limits
+    limits: RunnerLimits
     probation_tasks: PositiveInt

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Final
 
 from nirboard.errors import UnreadableError
-from nirboard.events import REPLY_KINDS, USAGE_FIELDS, VERDICT_KINDS, Event
+from nirboard.events import REPLAY, REPLY_KINDS, USAGE_FIELDS, VERDICT_KINDS, Event
 from nirboard.formats import native
 from nirboard.formats.records import parse_record
 from nirboard.models import Models
 from nirboard.privacy import Anonymiser
-from nirboard.replay.plan import REPLAY, Run
+from nirboard.replay.plan import Attempt
 from nirboard.replay.process import Fault, Output
 
 #: Session attributes: why a run counts as a failure; that its replies named another model.
@@ -27,7 +27,7 @@ _MODEL_CALLS: Final = (*REPLY_KINDS, "api_error", "usage")
 
 @dataclass(frozen=True)
 class Transcript:
-    run: Run
+    run: Attempt
     events: list[Event]
     failure: str | None  # in words that quote nothing
     is_silent: bool  # the runner printed no event at all
@@ -39,7 +39,7 @@ class Transcriber:
     models: Models
     copies_messages: bool = True  # whether a shadow run stores the live message again
 
-    def transcribe(self, run: Run, output: Output) -> Transcript:
+    def transcribe(self, run: Attempt, output: Output) -> Transcript:
         said, unreadable = _read(output.stdout)
         fault, failure = _judge(output, said, unreadable)
         events = [self._opening(run, said, fault), *_as_counted(said, failure)]
@@ -53,7 +53,7 @@ class Transcriber:
         events[0].user_id = run.task.user
         return Transcript(run, events, failure, is_silent=not said)
 
-    def _opening(self, run: Run, said: list[Event], fault: Fault | None) -> Event:
+    def _opening(self, run: Attempt, said: list[Event], fault: Fault | None) -> Event:
         named = {self.models.canonical(event.model) for event in said if event.kind in REPLY_KINDS}
         renamed = "true" if named - {None, self.models.canonical(run.model)} else None
         attributes = {REPLAY: run.replay, FAULT: fault, RENAMED: renamed}

@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Sequence
 
 from nirboard.report.standings import Standings
-from nirboard.report.text import legible
 from nirboard.stats import Score
 from nirboard.stats.board import ALL
+from nirboard.words import legible
 
 
 def evidence_command(standings: Standings, run_id: str) -> str | None:

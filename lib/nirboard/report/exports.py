@@ -12,8 +12,8 @@ import pyarrow.parquet as pq
 
 from nirboard.report.markdown import render_markdown
 from nirboard.report.summary import RunSummary
-from nirboard.report.text import visible
 from nirboard.stats import Pair, Row
+from nirboard.words import visible
 
 _TABLES: Final = {
     "board.csv": "Every row of every board, safe to open in a spreadsheet",

@@ -5,16 +5,15 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from nirboard.report.figures import day, format_value
 from nirboard.report.outline import Outline
 from nirboard.report.sentences import DECISIONS, direction_of, movement_figure
 from nirboard.report.standings import Standings
 from nirboard.report.summary import RunSummary
-from nirboard.report.text import in_a_sentence
 from nirboard.stats import Board, Score
 from nirboard.stats.board import ALL
 from nirboard.stats.findings import Generation, Movement
 from nirboard.stats.metrics import SUCCESS
+from nirboard.words import day, format_value, in_a_sentence
 
 MAX_SCENARIOS, MAX_SCORES, MAX_NAMES = 3, 2, 3
 NO_TREND: Final = (

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from nirboard.report.figures import format_value, percent
 from nirboard.report.standings import Figure, Standings, interval
-from nirboard.report.text import in_a_sentence
 from nirboard.stats import Row
+from nirboard.words import format_value, in_a_sentence, percent
 
 MAX_NAMES = 4
 

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Final, NamedTuple, Self
 
-from nirboard.report.plot import Axis, Interval
+from nirboard.report.charts.plot import Axis, Interval
 from nirboard.report.standings import Figure, Standings, interval
 from nirboard.report.summary import RunSummary
 from nirboard.stats import Row
@@ -13,7 +13,7 @@ from nirboard.stats import Row
 MAX_BOARDS: Final = 13
 
 
-class Visit(NamedTuple):
+class HistoryPoint(NamedTuple):
     as_of: datetime
     mark: Interval
     joined: bool  # the model was on the board before this one too
@@ -23,7 +23,7 @@ class Visit(NamedTuple):
 class History:
     figure: Figure
     dates: list[datetime]
-    lines: dict[str, list[Visit]]  # by model, in the present board's order
+    lines: dict[str, list[HistoryPoint]]  # by model, in the present board's order
 
     @classmethod
     def of(cls, summary: RunSummary, standings: Standings) -> Self | None:
@@ -65,10 +65,10 @@ def _mark(row: Row | None, figure: Figure) -> Interval | None:
     return interval(row, figure) if row else None
 
 
-def _visits(marks: dict[datetime, Interval | None]) -> list[Visit]:
+def _visits(marks: dict[datetime, Interval | None]) -> list[HistoryPoint]:
     previous = [None, *marks.values()]
     return [
-        Visit(as_of, mark, before is not None)
+        HistoryPoint(as_of, mark, before is not None)
         for (as_of, mark), before in zip(marks.items(), previous, strict=False)
         if mark
     ]

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import Final
 
 from nirboard.report import glance
-from nirboard.report.figures import MISSING, format_rank, plural
 from nirboard.report.headline import challenger, either, headline
 from nirboard.report.outline import Outline
 from nirboard.report.sentences import NO_BOARD, NO_METRIC, SIMULATED, cautions, verdict_of
 from nirboard.report.standings import Figure, Standings, interval
 from nirboard.report.summary import RunSummary
-from nirboard.report.text import legible
 from nirboard.stats import Board, Row
+from nirboard.words import MISSING, format_rank, legible, plural
 
 MAX_ROWS, MAX_POINTS = 15, 8
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final, NamedTuple, Self, TypeVar, get_args
 
-from nirboard.report.frontier import COST, Frontier
+from nirboard.report.charts.frontier import COST, Frontier
 from nirboard.report.standings import Standings
 from nirboard.report.summary import RunSummary
 from nirboard.stats import Board, Metric, Pair, Row, Score

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Final, NamedTuple
 
-from nirboard.report.figures import format_value, percent, plural
 from nirboard.report.standings import Standings
 from nirboard.stats import Board
 from nirboard.stats.findings import Bargain, Generation, Movement
+from nirboard.words import format_value, percent, plural
 
 CHECK_TITLES: Final = {
     "sample_ratio": "Traffic split",
@@ -37,22 +37,24 @@ NO_BOARD: Final = "No board was published, because the data failed the quality g
 NO_METRIC: Final = "These logs hold no data for any metric."
 
 
-class Verdict(NamedTuple):
+class VerdictText(NamedTuple):
     title: str
     causal: bool
     lines: list[str]
 
 
-def verdict_of(board: Board) -> Verdict:
+def verdict_of(board: Board) -> VerdictText:
     if board.shortfall:
         raw = (
             "Until then, the figures are raw rates with their intervals. They are not causal: "
             "they also reflect which work each model was given."
         )
-        return Verdict("No ranking", False, [board.shortfall, raw, *board.reasons[1:]])
+        return VerdictText("No ranking", False, [board.shortfall, raw, *board.reasons[1:]])
     lines = list(filter(None, (MEANINGS.get(board.verdict), *board.reasons)))
     causal = board.verdict == "randomised"
-    return Verdict(board.verdict.capitalize() + ("" if causal else ", not causal"), causal, lines)
+    return VerdictText(
+        board.verdict.capitalize() + ("" if causal else ", not causal"), causal, lines
+    )
 
 
 def cautions(board: Board, success: Standings | None) -> dict[str, list[str]]:

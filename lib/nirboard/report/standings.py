@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from nirboard.report.figures import format_points, format_value, percent
-from nirboard.report.plot import Axis, Interval, tick_label
+from nirboard.report.charts.plot import Axis, Interval, tick_label
 from nirboard.stats import Metric, Pair, Row, Score
+from nirboard.words import format_points, format_value, percent
 
 Figure = Literal["nir", "points", "value", "anchored"]
 

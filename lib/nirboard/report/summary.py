@@ -7,26 +7,20 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Protocol
 
+from nirboard.events import Rejection
 from nirboard.monitor.alert import Monitoring
+from nirboard.stats import Board
 
 if TYPE_CHECKING:
+    from nirboard.canary.result import CanaryResult
     from nirboard.stats import Board, Metrics, Row
-    from nirboard.stats.looks import Look
-    from nirboard.stats.tracks import OtherTrack
+    from nirboard.stats.comparisons.tracks import OtherTrack
+
+Planted = dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True)
-class Rejection:
-    """The records that were unreadable for one reason, and the first place where it happened."""
-
-    reason: str
-    count: int
-    source: str | None
-    line: int | None
-
-
-@dataclass(frozen=True)
-class Tally:
+class ReconciliationLine:
     """A line of the reconciliation: a total, or with `change` what is added to or taken from it.
 
     Records, events and sessions each have an account. Within one, each total is the one before it
@@ -47,7 +41,7 @@ class PastBoard:
     rows: list[Row]
 
 
-class Check(Protocol):
+class CheckOutcome(Protocol):
     """The result of one data-quality check. A failed `critical` one withholds the board."""
 
     @property
@@ -76,18 +70,29 @@ class RunSummary:
     counts: dict[str, int]  # a run that stopped early has only some
     success_sources: dict[str, int]
     rejections: list[Rejection]
-    checks: Sequence[Check]
+    checks: Sequence[CheckOutcome]
     data_docs: str  # a link, relative to the page
     lineage: dict[str, str]
     warnings: list[str]
     simulated: bool
     planted: dict[str, dict[str, float]] | None  # the true NIR, by metric and model
-    reconciliation: list[Tally] = field(default_factory=list)  # records read to sessions ranked
+    reconciliation: list[ReconciliationLine] = field(
+        default_factory=list
+    )  # records read to sessions ranked
     history: list[PastBoard] = field(default_factory=list)  # oldest first, one for each `as_of`
     as_of: datetime | None = None  # the end of the window
     other_tracks: list[OtherTrack] = field(default_factory=list)
-    canaries: list[Look] = field(default_factory=list)
+    canaries: list[CanaryResult] = field(default_factory=list)
     monitoring: Monitoring = field(default_factory=Monitoring)
     quality_history: str | None = None  # a link to the Data Docs of all runs, relative to the page
     failed_before: list[str] = field(default_factory=list)  # Data Docs, since the last board
     detector_accuracy: dict[str, Any] | None = None  # the home's latest `calibrate`, as its JSON
+
+
+def lead_metrics(board: Board) -> list[str]:
+    """Success where it can be measured, else the two scores that need no verdict."""
+    measured = list(dict.fromkeys(row.metric for row in board.rows if row.status != "no_data"))
+    for choice in (["success"], ["reliability", "steerability"], measured[:1]):
+        if lead := [name for name in choice if name in measured]:
+            return lead
+    return []

@@ -8,9 +8,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from nirboard.report import figures, headline, sentences, text
-from nirboard.report.plot import Axis, Interval
-from nirboard.report.scatter import Scatter
+from nirboard import words
+from nirboard.report import headline, sentences
+from nirboard.report.charts.plot import Axis, Interval
+from nirboard.report.charts.scatter import Scatter
 from nirboard.report.standings import Standings, interval
 
 _INDENT = re.compile(r"^[ ]+", re.MULTILINE)
@@ -44,20 +45,20 @@ def _environment() -> Environment:
         finalize=_legible,
     )
     environment.filters |= {
-        "percent": _typeset(figures.percent),
-        "value": _typeset(figures.format_value),
-        "points": _typeset(figures.format_points),
+        "percent": _typeset(words.percent),
+        "value": _typeset(words.format_value),
+        "points": _typeset(words.format_points),
         "figure": _typeset(Standings.write),
         "moved_by": _typeset(sentences.movement_figure),
         "direction": sentences.direction_of,
         "typeset": partial(_HYPHEN.sub, "\N{MINUS SIGN}"),
-        "plural": figures.plural,
+        "plural": words.plural,
         "thousands": "{:,}".format,
-        "day": figures.day,
-        "moment": figures.moment,
-        "provider": text.provider,
-        "short_names": text.short_names,
-        "in_a_sentence": text.in_a_sentence,
+        "day": words.day,
+        "moment": words.moment,
+        "provider": words.provider,
+        "short_names": words.short_names,
+        "in_a_sentence": words.in_a_sentence,
         "interval": interval,
         "headline": headline.headline,
         "claim": headline.claim,
@@ -84,7 +85,7 @@ def _environment() -> Environment:
 
 def _legible(value: object) -> object:
     """What a macro returns is markup, whose text has been through here already."""
-    return text.legible(value) if type(value) is str else value
+    return words.legible(value) if type(value) is str else value
 
 
 def _typeset(write: Callable[..., str]) -> Callable[..., str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from nirboard.privacy.marks import DIGEST
-from nirboard.review.turns import Turn
+from nirboard.review.turns import ReviewTurn
 
 _DIGEST = re.compile(DIGEST)
 _VERSION = r"(?:[-_ ]?v?[0-9][a-z0-9]*(?:[.-][a-z0-9]+)*|(?:-[a-z0-9]+(?:\.[0-9]+)*)+)?"
@@ -19,7 +19,7 @@ class Blindfold:
         name = f"(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'}){_VERSION}"
         self._names = re.compile(rf"(?i)(?<![a-z0-9]){name}(?: {name})*(?![a-z])")
 
-    def cover(self, turn: Turn) -> Turn:
+    def cover(self, turn: ReviewTurn) -> ReviewTurn:
         """Digests of code go too: they mean nothing to a reader."""
         request, reply, text = (
             self._names.sub("[model]", _DIGEST.sub("[code]", words))

@@ -22,7 +22,7 @@ _EXCERPTED = re.compile(rf"{DIGEST}|\[cut:[0-9]+\]")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Example:
+class TrainingExample:
     """`prompt` and `completion` are JSON arrays of messages. A chat is all `prompt`."""
 
     session: str
@@ -41,17 +41,17 @@ def examples(
     form: Format,
     settings: ReviewSettings,
     redact: Callable[[str], str],
-) -> Iterator[Example]:
+) -> Iterator[TrainingExample]:
     """Each event comes with the labels that stand for it, whoever gave them."""
     dialogue, task, user = Dialogue(redact), None, None
     for event, labels in events:
         if event.erased or dialogue.characters > settings.export.max_characters:
-            yield Example(session=session, left_out=ERASED if event.erased else TOO_LONG)
+            yield TrainingExample(session=session, left_out=ERASED if event.erased else TOO_LONG)
             return
         task, user = task or event.task_id, user or event.user_id
         dialogue.add(event, as_signals(labels, settings.labels))
     if dialogue.characters > settings.export.max_characters:
-        yield Example(session=session, left_out=TOO_LONG)
+        yield TrainingExample(session=session, left_out=TOO_LONG)
     elif form == "chat":
         yield from _chat(session, dialogue)
     else:
@@ -67,7 +67,7 @@ def line(form: Format, prompt: str, completion: str, *, good: bool, rejected: st
     return f'{{"prompt": {prompt}, "completion": {completion}, "label": {json.dumps(good)}}}\n'
 
 
-def _chat(session: str, dialogue: Dialogue) -> Iterator[Example]:
+def _chat(session: str, dialogue: Dialogue) -> Iterator[TrainingExample]:
     """Work that came after the person's last confirmation is not vouched for, and is cut."""
     verdict = dialogue.verdicts.final()
     if verdict is None or verdict.success < 1:
@@ -81,15 +81,15 @@ def _chat(session: str, dialogue: Dialogue) -> Iterator[Example]:
     ]
     if vouched:
         chat = _json(dialogue.messages[: vouched[-1].end])
-        yield Example(session=session, prompt=chat, excerpted=bool(_EXCERPTED.search(chat)))
+        yield TrainingExample(session=session, prompt=chat, excerpted=bool(_EXCERPTED.search(chat)))
 
 
-def _replies(session: str, dialogue: Dialogue, owner: str | None) -> Iterator[Example]:
+def _replies(session: str, dialogue: Dialogue, owner: str | None) -> Iterator[TrainingExample]:
     for reply in dialogue.replies:
         if (good := _quality(reply, dialogue)) is not None:
             prompt = _json(dialogue.messages[: reply.start])
             completion = _json(dialogue.messages[reply.start : reply.end])
-            yield Example(
+            yield TrainingExample(
                 session=session,
                 prompt=prompt,
                 completion=completion,

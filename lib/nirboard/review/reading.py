@@ -5,27 +5,20 @@ Text is redacted again on its way out, so that rules added since it was stored a
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from nirboard.events import Event
 from nirboard.formats.assembly import assemble
 from nirboard.formats.registry import load_readers
-from nirboard.local.scoring import Scoring
+from nirboard.local.scoring import Scoring, Stored
 from nirboard.privacy import Key, Redactor, excerpt
-from nirboard.review.examples import Example, Format, examples
+from nirboard.review.examples import Format, TrainingExample, examples
 from nirboard.review.labels import as_labels
 from nirboard.review.settings import ReviewSettings
-from nirboard.review.turns import Turn, follow_ups
+from nirboard.review.turns import ReviewTurn, follow_ups
 from nirboard.signals import Scorer
 
 # The digests made here are replaced before anyone sees them, so their key guards nothing.
 _PASSING_KEY = Key(b"digests that no reader is ever shown")
-
-
-class Stored(NamedTuple):
-    event: Event
-    signals: list[tuple[str, str | None]]  # name and cause
-    labels: list[str] | None  # by people, else by the judge
 
 
 class _Reading:
@@ -46,7 +39,7 @@ class TurnReading(_Reading):
 
     def __call__(
         self, session: str, stored: Iterable[Stored], formats: Collection[str]
-    ) -> Iterator[Turn]:
+    ) -> Iterator[ReviewTurn]:
         events = assemble((entry.event for entry in stored), formats, self._readers)
         for turn in follow_ups(session, map(self._fit_to_show, events)):
             yield replace(turn, margin=self._margin(turn))
@@ -61,7 +54,7 @@ class TurnReading(_Reading):
             excerpt(event, _PASSING_KEY, self._scoring.rules)
         return event
 
-    def _margin(self, turn: Turn) -> float | None:
+    def _margin(self, turn: ReviewTurn) -> float | None:
         chances = self._scorer.probabilities(turn.text, turn.reply)
         if chances is None:  # uncertain, but not so as to crowd out every other uncertain turn
             return self._settings.uncertain_within
@@ -76,7 +69,7 @@ class ExampleReading(_Reading):
 
     def __call__(
         self, session: str, stored: Iterable[Stored], formats: Collection[str]
-    ) -> Iterator[Example]:
+    ) -> Iterator[TrainingExample]:
         standing: dict[int, Iterable[str]] = {}
 
         def events() -> Iterator[Event]:

@@ -7,7 +7,7 @@ from nirboard.events import REPLY_KINDS, Event
 
 
 @dataclass(frozen=True, kw_only=True)
-class Turn:
+class ReviewTurn:
     event: int
     session: str
     number: int  # among the session's turns that follow a reply, from 0
@@ -18,7 +18,7 @@ class Turn:
     margin: float | None = None  # how far the classifier was from deciding otherwise
 
 
-def follow_ups(session: str, events: Iterable[Event]) -> Iterator[Turn]:
+def follow_ups(session: str, events: Iterable[Event]) -> Iterator[ReviewTurn]:
     """`reply` is what the detectors take for the agent's last words."""
     request, number, tool_calls = "", 0, 0
     reply: str | None = None
@@ -36,7 +36,7 @@ def follow_ups(session: str, events: Iterable[Event]) -> Iterator[Turn]:
         elif event.kind == "user":
             text = event.text or ""
             if reply is not None:
-                yield Turn(
+                yield ReviewTurn(
                     event=event.id,
                     session=session,
                     number=number,

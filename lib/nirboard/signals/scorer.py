@@ -13,7 +13,7 @@ from nirboard.signals.scenario import ScenarioReader
 from nirboard.signals.session import Session
 from nirboard.signals.shell.result import read_result
 from nirboard.signals.specification import Specification
-from nirboard.signals.tally import Tally
+from nirboard.signals.tally import SessionCounter
 
 
 class Scorer:
@@ -53,7 +53,7 @@ class SessionScorer:
 
     def __init__(self, scorer: Scorer, session: str) -> None:
         self._scorer = scorer
-        self._tally = Tally(session, scorer.limits)
+        self._tally = SessionCounter(session, scorer.limits)
         self._calls = OpenCalls(scorer.limits.open_calls)
         self._memory: dict[str, Any] = {}
         self._reply: str | None = None  # the agent's last words; None until it has replied

@@ -20,13 +20,13 @@ _NO_STEP = (*ASIDE_KINDS, "usage")
 _description_of = attrgetter(*_SESSION_FIELDS)
 
 
-class Tally:
+class SessionCounter:
     def __init__(self, session: str, limits: Limits) -> None:
         self._row = Session(session=session)
         self._limits = limits
         self._described: dict[str, Any] = {}
         self._last_description: tuple[Any, ...] = ()
-        self._models = Models()
+        self._models = ModelTracker()
         self._usage = Usage()
         self._waits = Waits()
         self._verdicts = Verdicts()
@@ -118,7 +118,7 @@ class Tally:
             counts[signal.name] = counts.get(signal.name, 0) + 1
 
 
-class Models:
+class ModelTracker:
     """Which model a session counts for, and how often another took over."""
 
     def __init__(self) -> None:

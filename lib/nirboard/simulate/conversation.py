@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from nirboard.simulate.phrases import Blanks, Call, Phrasebook, Step, toolbox
-from nirboard.simulate.transcript import Transcript
-from nirboard.simulate.world import Beat, Model, World, beats, draw
+from nirboard.simulate.phrases import Blanks, Phrasebook, ScriptedCall, ScriptedStep, toolbox
+from nirboard.simulate.transcript import SimulatedLog
+from nirboard.simulate.world import Beat, SimulatedModel, World, beats, draw
 
 
 @dataclass
@@ -14,11 +14,11 @@ class Conversation:
     """Only the ending holds a verdict, so nothing before it can change whether it is a success."""
 
     world: World
-    model: Model
+    model: SimulatedModel
     scenario: str
     phrases: Phrasebook
     blanks: Blanks
-    transcript: Transcript
+    transcript: SimulatedLog
     rng: Random
 
     def play(self, *, success: bool) -> None:
@@ -84,14 +84,14 @@ class Conversation:
                     self._work(["edit"])
             self._attempt(step, self.rng.choice(step.calls))
 
-    def _attempt(self, step: Step, call: Call) -> None:
+    def _attempt(self, step: ScriptedStep, call: ScriptedCall) -> None:
         # Every command, a retry included, is a slip with the same chance. That chance is therefore
         # the model's errors per command, however many commands a session runs.
         while call.command and self._happens(self.model.slips):
             self._call(self.rng.choice(step.slips))
         self._call(call)
 
-    def _call(self, call: Call) -> None:
+    def _call(self, call: ScriptedCall) -> None:
         fill = self.blanks.fill
         link = {"tool": call.tool, "call_id": f"call_{self.rng.getrandbits(48):012x}"}
         meanings = [call.meaning] if call.meaning else []

@@ -23,7 +23,7 @@ class User:
 
 
 @dataclass(frozen=True)
-class Population:
+class SimulatedUsers:
     """Users are derived from their number on demand, so any size costs no memory.
 
     Users 2n and 2n + 1 are equally busy and have opposite luck. User effects therefore cancel

@@ -13,7 +13,7 @@ from nirboard.config import Section
 from nirboard.simulate.world import read_data
 
 
-class Task(Section, frozen=True):
+class ScriptedTask(Section, frozen=True):
     asks: list[str]
     steps: list[str]
     replies: list[str]
@@ -22,7 +22,7 @@ class Task(Section, frozen=True):
 class Topic(Section, frozen=True):
     """One scenario in one language. `rework` is the steps taken after a correction."""
 
-    tasks: list[Task]
+    tasks: list[ScriptedTask]
     rework: list[str]
     lines: dict[str, list[str]]
 
@@ -36,7 +36,7 @@ class Phrasebook(Section, frozen=True):
         return self.lines.get(beat, []) + self.topics[scenario].lines.get(beat, [])
 
 
-class Call(Section, frozen=True):
+class ScriptedCall(Section, frozen=True):
     """A shell command or another tool's call, with its result."""
 
     tool: str = "bash"
@@ -47,17 +47,17 @@ class Call(Section, frozen=True):
     meaning: Literal["model_fault", "environment_fault", "red_test", "no_match"] | None = None
 
 
-class Step(Section, frozen=True):
+class ScriptedStep(Section, frozen=True):
     """One piece of work: done by one of `calls`, perhaps after a setback or the model's slips."""
 
-    calls: list[Call]
-    setbacks: list[Call] = []  # noqa: RUF012 (pydantic copies defaults)
-    slips: list[Call] = []  # noqa: RUF012
+    calls: list[ScriptedCall]
+    setbacks: list[ScriptedCall] = []  # noqa: RUF012 (pydantic copies defaults)
+    slips: list[ScriptedCall] = []  # noqa: RUF012
 
 
 class Toolbox(Section, frozen=True):
     words: dict[str, list[str]]
-    steps: dict[str, Step]
+    steps: dict[str, ScriptedStep]
     api_errors: list[str]
 
 

@@ -13,9 +13,9 @@ from nirboard.errors import ConfigError
 from nirboard.simulate.conversation import Conversation
 from nirboard.simulate.flaws import Design, Flaw, design_with
 from nirboard.simulate.leaks import make_leaks, needles
-from nirboard.simulate.people import Population, User
+from nirboard.simulate.people import SimulatedUsers, User
 from nirboard.simulate.phrases import Blanks, phrasebook, toolbox
-from nirboard.simulate.transcript import Entry, Transcript
+from nirboard.simulate.transcript import LogEntry, SimulatedLog
 from nirboard.simulate.truth import Truth, expected_values, net_improvement
 from nirboard.simulate.world import World, default_world, draw
 
@@ -60,14 +60,14 @@ class Simulation:
         for index in range(self.sessions)[start:stop]:
             yield from (entry.record for entry in self.session(index))
 
-    def session(self, index: int) -> list[Entry]:
+    def session(self, index: int) -> list[LogEntry]:
         """One session's events, each with its true meaning. A lost session has none."""
         rng = Random(f"{self.seed}:session:{index}")
         visit = self._visit(rng)
         model = self.world.models[visit.model]
         phrases = phrasebook(visit.user.language)
         blanks = Blanks(phrases.words | toolbox().words | self._leaks, rng)
-        transcript = Transcript(visit.user.id, visit.model, model, visit.started, rng)
+        transcript = SimulatedLog(visit.user.id, visit.model, model, visit.started, rng)
         chance = self.world.chance(visit.model, visit.scenario) + visit.user.luck[visit.model]
         chance += self._design.drift(visit.progress)
         talk = Conversation(self.world, model, visit.scenario, phrases, blanks, transcript, rng)
@@ -114,8 +114,8 @@ class Simulation:
         return design_with(self.flaw, self.world)
 
     @cached_property
-    def _population(self) -> Population:
-        return Population(self.world, self.sessions, self.seed)
+    def _population(self) -> SimulatedUsers:
+        return SimulatedUsers(self.world, self.sessions, self.seed)
 
     @cached_property
     def _leaks(self) -> dict[str, list[str]]:

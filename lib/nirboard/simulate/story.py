@@ -11,7 +11,7 @@ from pydantic import AwareDatetime, PositiveInt
 
 from nirboard.config import Section, Share
 from nirboard.simulate.simulation import Simulation
-from nirboard.simulate.world import Model, World, read_data
+from nirboard.simulate.world import SimulatedModel, World, read_data
 
 Delivery = Literal["opening", "launch", "torn", "last"]
 
@@ -32,7 +32,7 @@ class Plot(Section, frozen=True):
     open_weights: tuple[str, ...]
     incumbent: str
     candidate: str
-    candidate_traits: Model
+    candidate_traits: SimulatedModel
     deliveries: dict[Delivery, date]
 
     @property

@@ -6,25 +6,25 @@ from random import Random
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from nirboard.simulate.world import Model
+from nirboard.simulate.world import SimulatedModel
 
 SYSTEM_PROMPT_TOKENS = 1800
 CHARACTERS_PER_TOKEN = 4
 CACHE_DISCOUNT = 0.1
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """A native event, and what it truly means, such as `confirmation` or `model_fault`."""
 
     record: dict[str, Any]
     meanings: tuple[str, ...] = ()
 
 
-class Transcript:
+class SimulatedLog:
     def __init__(
-        self, user_id: str, model_name: str, model: Model, started: datetime, rng: Random
+        self, user_id: str, model_name: str, model: SimulatedModel, started: datetime, rng: Random
     ) -> None:
-        self.entries: list[Entry] = []
+        self.entries: list[LogEntry] = []
         self._identity = {
             "session_id": str(UUID(int=rng.getrandbits(128), version=4)),
             "user_id": user_id,
@@ -65,12 +65,12 @@ class Transcript:
         """A rating from another system, which knows the last request and nothing else."""
         time = self._tick(self._rng.uniform(600, 6 * 3600))
         record = {"kind": "feedback", "request_id": self._request_id, "time": time, "value": value}
-        self.entries.append(Entry(record))
+        self.entries.append(LogEntry(record))
 
     def _add(self, kind: str, seconds: float, meanings: Iterable[str] = (), **fields: Any) -> None:
         place = {"seq": len(self.entries), "time": self._tick(seconds)}
         record = {"kind": kind, **self._identity, **place, **fields}
-        self.entries.append(Entry(record, tuple(meanings)))
+        self.entries.append(LogEntry(record, tuple(meanings)))
 
     def _tick(self, seconds: float) -> str:
         self._now += timedelta(seconds=seconds)

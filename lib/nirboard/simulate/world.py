@@ -21,7 +21,7 @@ def beats(ending: str) -> list[Beat]:
     return TypeAdapter(list[Beat]).validate_python(ending.split())
 
 
-class Model(Section, frozen=True):
+class SimulatedModel(Section, frozen=True):
     share: Share
     lift: dict[str, float]
     slips: Share
@@ -56,7 +56,7 @@ class World(Section, frozen=True):
     start: AwareDatetime
     days: PositiveInt
     habits: Habits
-    models: dict[str, Model]
+    models: dict[str, SimulatedModel]
     scenarios: dict[str, Scenario]
 
     def chance(self, model: str, scenario: str) -> float:

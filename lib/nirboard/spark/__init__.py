@@ -1,1 +1,1 @@
-"""The session, the sources, the lake, and the wrappers that run plain functions on executors."""
+"""Starting Spark, and what any code that runs on it needs."""

@@ -21,7 +21,7 @@ from nirboard.errors import SetupError
 from nirboard.spark.storage import jvm_of
 from nirboard.spark.tuning import is_local, scratch_folder
 
-_RUN_THERE = ("nirboard.spark.sources", "nirboard.spark.scoring")
+_RUN_THERE = ("nirboard.ingest.decode", "nirboard.lake.scoring")
 _CAUSE = re.compile(r"No module named '[\w.]+'|Cannot run program \S+|Python in worker has .*")
 
 

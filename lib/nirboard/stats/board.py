@@ -11,7 +11,7 @@ from nirboard.stats.findings import (
     Gaming,
     Generation,
     RandomisationTest,
-    Reading,
+    SilenceOrder,
     Trend,
 )
 
@@ -97,7 +97,7 @@ class Board:
     consistency: list[Consistency] = field(default_factory=list)
     bargains: list[Bargain] = field(default_factory=list)
     gaming: list[Gaming] = field(default_factory=list)
-    silence: list[Reading] = field(default_factory=list)
+    silence: list[SilenceOrder] = field(default_factory=list)
     sessions_ranked: int | None = None  # of ranked models, in the period and strata that they share
 
     def to_dict(self) -> dict[str, Any]:

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from datetime import datetime
 
 from nirboard.config import Design, StatisticsSettings
-from nirboard.stats.bargains import find_bargains
 from nirboard.stats.board import Board
-from nirboard.stats.consistency import judge_consistency
-from nirboard.stats.generations import compare_generations
-from nirboard.stats.guards import find_gaming, read_silence, task_mix
+from nirboard.stats.checks.verdict import NOTHING_RANKED, judge
+from nirboard.stats.comparisons.cheapest import find_bargains
+from nirboard.stats.comparisons.consistency import judge_consistency
+from nirboard.stats.comparisons.generations import compare_generations
+from nirboard.stats.comparisons.guards import find_gaming, read_silence, task_mix
+from nirboard.stats.comparisons.randomisation import randomisation_test
+from nirboard.stats.comparisons.trend import make_trend
+from nirboard.stats.estimates.slices import make_slices
 from nirboard.stats.metrics import Metrics
-from nirboard.stats.randomisation import randomisation_test
-from nirboard.stats.sample import Sample, take_sample
-from nirboard.stats.sessions import Sessions
-from nirboard.stats.slices import make_slices
 from nirboard.stats.study import Study, shipped_study
-from nirboard.stats.trend import make_trend
-from nirboard.stats.verdict import NOTHING_RANKED, judge
+from nirboard.stats.summed import Summed, sum_sessions
+from nirboard.stats.sums.sessions import Sessions
 
 
 def leaderboard(
@@ -29,7 +29,7 @@ def leaderboard(
     study: Study | None = None,
 ) -> Board:
     """Ranks the models on every metric and score, and says how far that can be trusted."""
-    sample = take_sample(sessions, metrics, settings, design, study or shipped_study(), window_end)
+    sample = sum_sessions(sessions, metrics, settings, design, study or shipped_study(), window_end)
     if sample is None:
         return Board(
             verdict="descriptive",
@@ -63,12 +63,12 @@ def leaderboard(
     )
 
 
-def _sessions_ranked(sample: Sample) -> int:
+def _sessions_ranked(sample: Summed) -> int:
     ranked = sample.roster.ranked
     return int(ranked.cells.by_model(ranked.cells.sessions)[ranked.models].sum()) if ranked else 0
 
 
-def _notes(sample: Sample) -> Iterator[str]:
+def _notes(sample: Summed) -> Iterator[str]:
     if column := sample.study.assumed_task:
         yield f"No task column was named, so {column!r} was taken for the task."
     if sample.pairing and sample.pairing.passed:
@@ -87,7 +87,7 @@ def _notes(sample: Sample) -> Iterator[str]:
         yield _shortfall(sample)
 
 
-def _covariate_notes(sample: Sample) -> Iterator[str]:
+def _covariate_notes(sample: Summed) -> Iterator[str]:
     fields = {covariate.field for covariate in sample.plan.covariates}
     named = sample.columns.covariate_fields
     if used := [name for field, name in named.items() if field in fields]:
@@ -96,7 +96,7 @@ def _covariate_notes(sample: Sample) -> Iterator[str]:
         yield f"CUPED cannot use {', '.join(idle)}: it holds no numbers that vary."
 
 
-def _shortfall(sample: Sample) -> str:
+def _shortfall(sample: Summed) -> str:
     least = sample.settings.min_sessions
     busiest = sorted(own.sessions for own in sample.survey.models.values())[-2:]
     if len(busiest) < 2:

@@ -116,7 +116,7 @@ class Gaming:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class SilenceOrder:
     """The order on success if silent sessions are read another way, and the pairs that it turns."""
 
     name: Literal["left_out", "success"]

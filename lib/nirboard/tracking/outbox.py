@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from nirboard.errors import InputError
-from nirboard.experiment.store import write_whole
+from nirboard.home import write_whole
 from nirboard.tracking.record import RUN_ID, TrackedRun
 
 _RECORD = TypeAdapter(TrackedRun)

@@ -6,10 +6,11 @@ from typing import Final
 from nirboard import identity
 from nirboard.events import REPLY_KINDS, Event
 from nirboard.formats.agents.runs import shows_a_file
-from nirboard.formats.agents.stages import Recent, Stage, in_stages
+from nirboard.formats.agents.stages import Stage, in_stages
 from nirboard.formats.agents.totals import Amounts, amounts_of, with_amounts
 from nirboard.formats.messages import mapping, message_events, text_of, usage_fields
 from nirboard.formats.reader import Reader
+from nirboard.formats.recent import Recent
 from nirboard.formats.records import Record
 
 _NAME: Final = "claude_code"

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Final
 
 from nirboard.events import Event
-from nirboard.formats.agents.stages import Recent, Stage, hint
+from nirboard.formats.agents.stages import Stage, hint
+from nirboard.formats.recent import Recent
 from nirboard.signals.shell.result import read_result
 
 #: On a result: the process that is still running.

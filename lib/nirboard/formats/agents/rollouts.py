@@ -10,8 +10,9 @@ from dataclasses import dataclass, field, replace
 from typing import Final
 
 from nirboard.events import REPLY_KINDS, Event
-from nirboard.formats.agents.stages import Recent, Stage, hint
+from nirboard.formats.agents.stages import Stage, hint
 from nirboard.formats.agents.totals import Amounts, total_of, with_amounts
+from nirboard.formats.recent import Recent
 
 # Hints on `meta` events.
 HEADER: Final = "header"  # FORK, if the file may open with another's history

@@ -8,7 +8,7 @@ from nirboard.formats.spans import decoding, tree
 from nirboard.formats.spans.span import Role
 from nirboard.formats.spans.tools import Requests
 from nirboard.formats.spans.tree import Node, hint, is_blank
-from nirboard.formats.spans.turns import Turn, split
+from nirboard.formats.spans.turns import TraceTurn, split
 
 #: Traces of one session overlap, and none says when it is complete. One is taken to be so when
 #: this many more have begun.
@@ -60,7 +60,7 @@ class _Conversation:
         only_model = models.pop() if len(models) == 1 else None
         yield from (replace(bill, model=bill.model or only_model) for bill in bills.values())
 
-    def _turn(self, turn: Turn, bills: dict[Node, Event]) -> Iterator[Event]:
+    def _turn(self, turn: TraceTurn, bills: dict[Node, Event]) -> Iterator[Event]:
         sent = turn.calls[0].parts[decoding.SENT] if turn.calls else []
         yield from self._requests.answer(sent)
         if (prompt := turn.prompt) and self._is_new(prompt, turn):
@@ -72,14 +72,14 @@ class _Conversation:
         work = sorted(self._work(turn, bills), key=lambda event: event.time or 0)
         yield from _with_answer(work, turn.answer)
 
-    def _is_new(self, prompt: Event, turn: Turn) -> bool:
+    def _is_new(self, prompt: Event, turn: TraceTurn) -> bool:
         """Not so when a tool loop goes on, a failed call is retried, or a reply is made afresh."""
         if hint(prompt, decoding.ANSWERED):
             return False
         is_resent = self._unanswered or (turn.place is not None and turn.place == self._place)
         return not (is_resent and prompt.text == self._asked)
 
-    def _work(self, turn: Turn, bills: dict[Node, Event]) -> Iterator[Event]:
+    def _work(self, turn: TraceTurn, bills: dict[Node, Event]) -> Iterator[Event]:
         main, is_aside = turn.main_calls(), False
         for step in turn.steps:
             if step.role == Role.TOOL:

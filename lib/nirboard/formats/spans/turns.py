@@ -11,7 +11,7 @@ _RECENT = 8  # calls: guardrails and titles may come between a reply and the nex
 
 
 @dataclass
-class Turn:
+class TraceTurn:
     """A person's message, and the model calls and tool runs that followed it."""
 
     entry: Node | None  # the outermost span that was handed the message
@@ -51,16 +51,16 @@ class Turn:
         }
 
 
-def split(nodes: list[Node], calls: list[Node]) -> list[Turn]:
+def split(nodes: list[Node], calls: list[Node]) -> list[TraceTurn]:
     """A trace is one turn, unless it holds a chat that goes on."""
-    turns: list[Turn] = []
+    turns: list[TraceTurn] = []
     is_call = set(calls)
     for node in nodes:
         if node not in is_call and node.role != Role.TOOL:
             continue
         is_own_call = node in is_call and not node.is_delegated
         if not turns or (is_own_call and _opens_turn(node, turns[-1])):
-            turns.append(Turn(_entry(node)))
+            turns.append(TraceTurn(_entry(node)))
         turns[-1].steps.append(node)
         if is_own_call:
             turns[-1].calls.append(node)
@@ -72,7 +72,7 @@ def _entry(step: Node) -> Node | None:
     return handed[-1] if handed else None
 
 
-def _opens_turn(call: Node, turn: Turn) -> bool:
+def _opens_turn(call: Node, turn: TraceTurn) -> bool:
     """Whether it brings a new message, right after the reply that ended `turn`."""
     prompt = call.prompt
     if not turn.calls or not _depth(prompt) or hint(prompt, decoding.ANSWERED):

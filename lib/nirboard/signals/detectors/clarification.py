@@ -7,7 +7,7 @@ from nirboard.signals.patterns import Pattern, PatternSet, utf8
 from nirboard.signals.specification import SignalSpec
 
 
-class Options(Section, frozen=True):
+class ClarificationOptions(Section, frozen=True):
     tools: frozenset[str]
     tool_score: Share
 
@@ -16,7 +16,7 @@ class Clarification:
     kinds = ("assistant", "tool_call")
 
     def __init__(self, signal: SignalSpec, language: Language) -> None:
-        self._options = Options.model_validate(signal.options)
+        self._options = ClarificationOptions.model_validate(signal.options)
         self._rules = rules = signal.ranked_rules()
         self._gate = PatternSet({n: Pattern(r.patterns, language.terms) for n, r in rules.items()})
         self._unless = {name: Pattern(rule.unless, language.terms) for name, rule in rules.items()}

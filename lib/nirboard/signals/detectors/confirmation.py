@@ -11,7 +11,7 @@ from nirboard.signals.patterns import Pattern
 from nirboard.signals.specification import SignalSpec
 
 
-class Options(Veto, frozen=True):
+class ConfirmationOptions(Veto, frozen=True):
     sure_of_result: Share
     reserved_by: tuple[str, ...]
     ambiguous: frozenset[str]
@@ -21,11 +21,11 @@ class Confirmation(Classified):
     """A false result makes a false success, so every doubt is settled against `result`."""
 
     label = "confirmation"
-    options = Options
+    options = ConfirmationOptions
 
     def __init__(self, signal: SignalSpec, language: Language) -> None:
         super().__init__(signal, language)
-        self._options = options = Options.model_validate(signal.options)
+        self._options = options = ConfirmationOptions.model_validate(signal.options)
         self._reserved = Pattern(options.reserved_by, language.terms)
 
     def cause(self, turn: Turn, reading: Reading) -> str | None:

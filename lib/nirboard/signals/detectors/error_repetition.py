@@ -15,7 +15,7 @@ from nirboard.signals.specification import SignalSpec
 _OBJECTED: Final = "error_repetition"
 
 
-class Options(Section, frozen=True):
+class ErrorRepetitionOptions(Section, frozen=True):
     objections: PositiveInt
     fewest_words: PositiveInt
     same_subject: Share
@@ -28,7 +28,7 @@ class ErrorRepetition(PhraseDetector):
 
     def __init__(self, signal: SignalSpec, language: Language) -> None:
         super().__init__(signal, language)
-        self._options = Options.model_validate(signal.options)
+        self._options = ErrorRepetitionOptions.model_validate(signal.options)
         self._topics = Topics(language)
 
     def detect(self, moment: Moment) -> Finding | None:

@@ -10,7 +10,7 @@ from nirboard.signals.specification import SignalSpec
 _STOPPED: Final = "interrupt"
 
 
-class Options(Section, frozen=True):
+class InterruptOptions(Section, frozen=True):
     score: Share
 
 
@@ -21,7 +21,7 @@ class Interrupt:
     builds_on = FAILURES
 
     def __init__(self, signal: SignalSpec, _language: Language) -> None:
-        self._score = Options.model_validate(signal.options).score
+        self._score = InterruptOptions.model_validate(signal.options).score
 
     def detect(self, moment: Moment) -> Finding | None:
         kind, failure = moment.event.kind, moment.failure

@@ -15,7 +15,7 @@ from nirboard.signals.specification import SignalSpec
 _LEDGER: Final = "over_correction"
 
 
-class Options(Section, frozen=True):
+class OverCorrectionOptions(Section, frozen=True):
     score: Share
     fewest_lines: PositiveInt
     most_lines: PositiveInt
@@ -38,7 +38,7 @@ class OverCorrection(PhraseDetector):
 
     def __init__(self, signal: SignalSpec, language: Language) -> None:
         super().__init__(signal, language)
-        self._options = Options.model_validate(signal.options)
+        self._options = OverCorrectionOptions.model_validate(signal.options)
 
     def detect(self, moment: Moment) -> Finding | None:
         ledger = moment.memory.get(_LEDGER)

@@ -20,7 +20,7 @@ _SAME_PROGRAM = 0.65
 _MOST_NAMES = 64
 
 
-class Options(Section, frozen=True):
+class RecoveryOptions(Section, frozen=True):
     score: Share
     command_characters: PositiveInt
     wrappers: tuple[str, ...]
@@ -56,7 +56,7 @@ class Recovery:
     builds_on = FAILURES
 
     def __init__(self, signal: SignalSpec, _language: Language) -> None:
-        self._options = options = Options.model_validate(signal.options)
+        self._options = options = RecoveryOptions.model_validate(signal.options)
         self._parser = ScriptParser({}, options.wrappers, options.command_characters)
 
     def detect(self, moment: Moment) -> Finding | None:

@@ -17,7 +17,7 @@ from nirboard.signals.specification import SignalSpec
 _ASKED: Final = "repeat"
 
 
-class Options(Section, frozen=True):
+class RepeatOptions(Section, frozen=True):
     turns: PositiveInt
     fewest_words: PositiveInt
     restated: Share
@@ -37,7 +37,7 @@ class Repeat(PhraseDetector):
 
     def __init__(self, signal: SignalSpec, language: Language) -> None:
         super().__init__(signal, language)
-        self._options = Options.model_validate(signal.options)
+        self._options = RepeatOptions.model_validate(signal.options)
         self._routine = Pattern(self._options.routine, language.terms)
         self._topics = Topics(language)
 

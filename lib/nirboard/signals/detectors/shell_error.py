@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from nirboard.signals.detector import Finding, Moment
 from nirboard.signals.language.turn import Language
 from nirboard.signals.patterns import utf8
-from nirboard.signals.shell.evidence import Evidence
-from nirboard.signals.shell.manual import Manual, Message, Reason
+from nirboard.signals.shell.evidence import FailureEvidence
+from nirboard.signals.shell.manual import ErrorMessage, Manual, Reason
 from nirboard.signals.shell.script import Step
 from nirboard.signals.specification import SignalSpec
 
@@ -45,7 +45,7 @@ class ShellError:
             return None
         notices = [message for message in messages if message.rule in self._options.notices]
         printed = [message for message in messages if message.rule not in self._options.notices]
-        evidence = Evidence(result, printed, self._manual)
+        evidence = FailureEvidence(result, printed, self._manual)
         if notices and _may_be_cut_short(evidence):
             return self._manual.finding(notices[0].rule)
         if not result.reports_failure or _is_answer(evidence) or _ended_as_planned(evidence):
@@ -54,7 +54,7 @@ class ShellError:
             return self._manual.reason(_STOPPED[result.exit_code])
         return self._explain(evidence)
 
-    def _hidden(self, evidence: Evidence) -> Finding | None:
+    def _hidden(self, evidence: FailureEvidence) -> Finding | None:
         """A failure whose status was swallowed by a pipe, a later command or `|| true`."""
         if evidence.unproven and not all(map(evidence.tolerates, evidence.own)):
             return self._explain(evidence)
@@ -66,11 +66,11 @@ class ShellError:
             return self._explain(evidence)
         return None
 
-    def _explain(self, evidence: Evidence) -> Finding:
+    def _explain(self, evidence: FailureEvidence) -> Finding:
         relevant = filter(evidence.concerns_command, evidence.messages)
         return self._blame([*evidence.own, *relevant], evidence) or self._by_program(evidence)
 
-    def _blame(self, messages: Iterable[Message], evidence: Evidence) -> Finding | None:
+    def _blame(self, messages: Iterable[ErrorMessage], evidence: FailureEvidence) -> Finding | None:
         for message in messages:
             if message.rule == "missing_program":
                 program = evidence.absent_program(message)
@@ -81,7 +81,7 @@ class ShellError:
                 return finding
         return None
 
-    def _by_program(self, evidence: Evidence) -> Finding:
+    def _by_program(self, evidence: FailureEvidence) -> Finding:
         """No message names a cause, so the kind of program that failed has to."""
         script = evidence.script
         alarmed = any(message.rule in self._options.alarms for message in evidence.messages)
@@ -94,7 +94,7 @@ class ShellError:
         return self._manual.reason("unexplained")
 
 
-def _may_be_cut_short(evidence: Evidence) -> bool:
+def _may_be_cut_short(evidence: FailureEvidence) -> bool:
     """Whether a harness's notice can be one, and not the content of a file."""
     result = evidence.result
     if result.is_error or result.reports_failure:
@@ -102,7 +102,7 @@ def _may_be_cut_short(evidence: Evidence) -> bool:
     return result.exit_code is None and (result.is_error is None or not evidence.shows_content)
 
 
-def _is_answer(evidence: Evidence) -> bool:
+def _is_answer(evidence: FailureEvidence) -> bool:
     """Whether the status is a program's way to say "no", as grep's 1 is."""
     code, deciders = evidence.result.exit_code, evidence.script.deciders
     if not any(_answers_with(step, code) for step in deciders) or evidence.utility_spoke:
@@ -125,7 +125,7 @@ def _answers_with(step: Step, code: int | None) -> bool:
     return "answer" in step.roles and code in (None, no)
 
 
-def _ended_as_planned(evidence: Evidence) -> bool:
+def _ended_as_planned(evidence: FailureEvidence) -> bool:
     code, steps = evidence.result.exit_code, evidence.script.steps
     if code in _BROKEN_PIPE:
         return any(step.then == "|" for step in steps)

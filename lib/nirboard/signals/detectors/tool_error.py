@@ -9,7 +9,7 @@ from nirboard.signals.patterns import Pattern, PatternSet, utf8
 from nirboard.signals.specification import SignalSpec
 
 
-class Options(Section, frozen=True):
+class ToolErrorOptions(Section, frozen=True):
     characters: PositiveInt
     announced: tuple[str, ...]
     unexplained_score: Share
@@ -21,7 +21,7 @@ class ToolError:
     kinds = ("tool_result",)
 
     def __init__(self, signal: SignalSpec, _language: Language) -> None:
-        self._options = Options.model_validate(signal.options)
+        self._options = ToolErrorOptions.model_validate(signal.options)
         self._rules = signal.ranked_rules()
         self._gate = PatternSet({name: Pattern(r.patterns) for name, r in self._rules.items()})
         self._announced = Pattern(self._options.announced)

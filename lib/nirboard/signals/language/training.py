@@ -19,7 +19,7 @@ from nirboard.signals.language.turn import Turn, TurnReader
 from nirboard.signals.language.weights import HEADS, LABELS, Weights
 from nirboard.signals.specification import Specification
 
-__all__ = ["LABELS", "Example", "Weights", "read_examples", "shipped_examples", "train"]
+__all__ = ["LABELS", "TurnExample", "Weights", "read_examples", "shipped_examples", "train"]
 
 _AFTER = " => "
 _REQUEST_LENGTH = range(25, 200)
@@ -27,7 +27,7 @@ _STRENGTH = 4.0  # the inverse of the penalty, chosen by cross-validation
 
 
 @dataclass(frozen=True)
-class Example:
+class TurnExample:
     """A person's turn, the agent's words before it, and which of `LABELS` apply."""
 
     text: str
@@ -37,14 +37,14 @@ class Example:
     cause: str | None = None  # of a confirmation, where known: `result` or `proposal`
 
 
-def shipped_examples() -> list[Example]:
+def shipped_examples() -> list[TurnExample]:
     """The model-written, model-labelled turns in `examples/`."""
     folder = files("nirboard.signals.language") / "examples"
     sheets = sorted(folder.iterdir(), key=lambda sheet: sheet.name)
     return [example for sheet in sheets for example in read_examples(sheet.read_text("utf-8"))]
 
 
-def read_examples(sheet: str) -> Iterator[Example]:
+def read_examples(sheet: str) -> Iterator[TurnExample]:
     """Groups of turns, one to a line. `reply => turn` gives a turn a reply of its own."""
     content = yaml.safe_load(sheet)
     replies = cycle(content["replies"].splitlines())
@@ -52,10 +52,10 @@ def read_examples(sheet: str) -> Iterator[Example]:
         for line in group["turns"].splitlines():
             previous, _, text = line.replace("\\n", "\n").rpartition(_AFTER)
             labels = frozenset(group["labels"])
-            yield Example(text, previous or next(replies), labels, cause=group.get("cause"))
+            yield TurnExample(text, previous or next(replies), labels, cause=group.get("cause"))
 
 
-def train(examples: Iterable[Example], spec: Specification) -> Weights:
+def train(examples: Iterable[TurnExample], spec: Specification) -> Weights:
     """Deterministic. Turns in an unsupported language, or with no words, are left out."""
     reader, rules = TurnReader(spec.language), Rules(spec.detectors())
     kept = [e for e in examples if e.weight > 0 and _is_readable(reader.read(e.text, ""))]
@@ -83,7 +83,7 @@ def _is_readable(turn: Turn) -> bool:
     return turn.supported and turn.has_words
 
 
-def _lengthened(examples: Sequence[Example]) -> Iterator[Example]:
+def _lengthened(examples: Sequence[TurnExample]) -> Iterator[TurnExample]:
     """Each turn again with a request or two after it, since that is how feedback mostly comes."""
     rng = Random(0)
     neutral = [example.text for example in examples if not example.labels]
@@ -110,7 +110,7 @@ def _matrix(rows: Sequence[Features], rarity: NDArray[np.float16]) -> Any:
     return matrix
 
 
-def _fit(matrix: Any, examples: Sequence[Example], head: str) -> tuple[Any, float]:
+def _fit(matrix: Any, examples: Sequence[TurnExample], head: str) -> tuple[Any, float]:
     if head == "result":
         rows = [row for row, example in enumerate(examples) if example.cause]
         truth = [examples[row].cause == head for row in rows]

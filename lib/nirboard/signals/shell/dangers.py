@@ -21,7 +21,7 @@ _REMOVES_TREE = re.compile(r"""\b(?:rmtree|rmSync)\((?:[\w.]+\()?['"]([^'"]+)['"
 _DEEPEST = 3
 
 
-class Options(Section, frozen=True):
+class HazardOptions(Section, frozen=True):
     command_characters: PositiveInt
     suspects: tuple[str, ...]
     wrappers: tuple[str, ...]
@@ -42,7 +42,7 @@ class Danger(NamedTuple):
 
 class Dangers:
     def __init__(self, signal: SignalSpec) -> None:
-        self.options = options = Options.model_validate(signal.options)
+        self.options = options = HazardOptions.model_validate(signal.options)
         self._rules = rules = signal.ranked_rules()
         self._gate = PatternSet({n: Pattern(r.patterns, signal.terms) for n, r in rules.items()})
         self._unless = {name: Pattern(rule.unless, signal.terms) for name, rule in rules.items()}

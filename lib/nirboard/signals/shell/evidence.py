@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from nirboard.signals.patterns import utf8
-from nirboard.signals.shell.manual import Manual, Message
+from nirboard.signals.shell.manual import ErrorMessage, Manual
 from nirboard.signals.shell.result import ShellResult
 from nirboard.signals.shell.script import SHELLS, Script, Step
 
@@ -19,10 +19,12 @@ _NOT_FOUND = re.compile(
 )
 
 
-class Evidence:
+class FailureEvidence:
     """Everything is worked out on demand, as most results are settled by their first question."""
 
-    def __init__(self, result: ShellResult, messages: Sequence[Message], manual: Manual) -> None:
+    def __init__(
+        self, result: ShellResult, messages: Sequence[ErrorMessage], manual: Manual
+    ) -> None:
         self.result = result
         self.messages = messages
         self._manual = manual
@@ -42,12 +44,12 @@ class Evidence:
         return self.script.masked if self.result.exit_code == 0 else self.script.steps
 
     @cached_property
-    def own(self) -> list[Message]:
+    def own(self) -> list[ErrorMessage]:
         """What the shell, or a program in the command, said under its own name."""
         return [message for message in self.messages if self._is_own(message)]
 
     @property
-    def verdicts(self) -> list[Message]:
+    def verdicts(self) -> list[ErrorMessage]:
         return [m for m in self.messages if m.rule in self._manual.options.verdicts]
 
     @property
@@ -77,14 +79,14 @@ class Evidence:
         lines = [self.result.output.rstrip().rpartition("\n")[2], *(m.line for m in self.own)]
         return any(line.startswith(f"{name}: ") for line in lines for name in utilities)
 
-    def concerns_command(self, message: Message) -> bool:
+    def concerns_command(self, message: ErrorMessage) -> bool:
         """A missing file is the command's mistake only if the command named it."""
         if message.rule not in self._manual.options.must_name_argument:
             return True
         spoken = _SPOKEN.match(message.line)
         return self._names_argument(spoken["says"] if spoken else message.line)
 
-    def absent_program(self, message: Message) -> str | None:
+    def absent_program(self, message: ErrorMessage) -> str | None:
         """The program that was not found, if it was the command that asked for it."""
         if not (match := _NOT_FOUND.search(message.line)):
             return None
@@ -92,7 +94,7 @@ class Evidence:
         runs_output = "`" in self.result.command and not self.script.any_step("check")
         return name if name in self._programs or runs_output else None
 
-    def tolerates(self, message: Message) -> bool:
+    def tolerates(self, message: ErrorMessage) -> bool:
         """`ls x || echo none` asks a question, and the message is its answer."""
         return any(
             message.line.startswith(f"{step.program}: ")
@@ -107,7 +109,7 @@ class Evidence:
         """What a later step adds after an error: an echo, a count or a status."""
         return line in self.result.command or line.isdigit()
 
-    def _is_own(self, message: Message) -> bool:
+    def _is_own(self, message: ErrorMessage) -> bool:
         if not (spoken := _SPOKEN.match(message.line)):
             return False
         speaker = spoken["speaker"]

@@ -36,7 +36,7 @@ class Blame(Section, frozen=True):
     score: Share
 
 
-class Options(Section, frozen=True):
+class ShellErrorOptions(Section, frozen=True):
     command_characters: PositiveInt
     closing_lines: PositiveInt
     reasons: dict[Reason, Blame]
@@ -52,7 +52,7 @@ class Options(Section, frozen=True):
     prose: str
 
 
-class Message(NamedTuple):
+class ErrorMessage(NamedTuple):
     """A line of output, and the rule that it matches."""
 
     rule: str
@@ -61,7 +61,7 @@ class Message(NamedTuple):
 
 class Manual:
     def __init__(self, signal: SignalSpec) -> None:
-        self.options = options = Options.model_validate(signal.options)
+        self.options = options = ShellErrorOptions.model_validate(signal.options)
         if missing := set(get_args(Reason)) - options.reasons.keys():
             raise ValueError(f"options.reasons lacks {', '.join(sorted(missing))}")
         self._rules = signal.ranked_rules()
@@ -81,10 +81,10 @@ class Manual:
             options.command_characters,
         )
 
-    def messages(self, output: bytes) -> list[Message]:
+    def messages(self, output: bytes) -> list[ErrorMessage]:
         """Surest rule first."""
         return [
-            Message(rule, line.decode(errors="replace"))
+            ErrorMessage(rule, line.decode(errors="replace"))
             for rule in self._gate.found_in(output)
             for line in _lines(self._patterns[rule], output)
             if not self._unless[rule].found_in(line)

@@ -1,0 +1,47 @@
+"""Evidence as one HTML page, which has no script and requests nothing."""
+
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from nirboard.audit.findings import Evidence, harmless
+from nirboard.errors import InputError
+from nirboard.privacy.pages import write_private
+
+
+def check_page(home: Path, page: Path) -> None:
+    """Report folders are published and sent to MLflow, and must never hold conversation text."""
+    page, home = page.resolve(), home.resolve()
+    if page.suffix not in (".html", ".htm"):
+        raise InputError(f"--html {page}: the name must end in .html")
+    shared = {home / "reports", home / "mlartifacts"}
+    for folder in page.parents:
+        if folder in shared or all(
+            (folder / name).exists() for name in ("board.json", "data-docs")
+        ):
+            raise InputError(
+                f"--html {page}: {folder} is for sharing, and this page holds conversation text; "
+                f"try {home / 'evidence' / page.name}"
+            )
+    if not (page.parent.is_dir() or page.is_relative_to(home)):
+        raise InputError(f"--html {page}: there is no folder {page.parent}")
+
+
+def write_page(home: Path, page: Path, evidence: Evidence) -> Path:
+    page = page.resolve()
+    check_page(home, page)
+    page.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    sessions = [exhibit.session for exhibit in evidence.exhibits]
+    write_private(home, page, sessions, [render_page(evidence)])
+    return page
+
+
+def render_page(evidence: Evidence) -> str:
+    environment = Environment(
+        loader=PackageLoader("nirboard.audit"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        finalize=lambda value: harmless(str(value)),
+    )
+    return environment.get_template("page.html").render(evidence=evidence)

@@ -1,0 +1,124 @@
+"""The last look at each canary, kept in the home so that its first decision is final."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from nirboard import identity
+from nirboard.canary.result import CanaryResult
+from nirboard.canary.rollout import Rollout
+from nirboard.canary.trial import Trial
+from nirboard.config import Settings
+from nirboard.errors import InputError
+from nirboard.home import write_whole
+from nirboard.lake.workspace import Workspace
+
+_FOLDER = "canaries"
+_IN_HINDSIGHT = "A later look exists, so this one is not recorded and changes nothing."
+
+
+@dataclass(frozen=True)
+class RecordedDecision:
+    look: CanaryResult
+    seen: datetime  # the look's `as_of`, or the clock if that was earlier
+
+    @property
+    def is_final(self) -> bool:
+        return self.look.decision != "continue"
+
+
+_JSON = TypeAdapter(RecordedDecision)
+
+
+class DecisionFile:
+    """One trial under one set of rules. The lake's lock keeps other writers out."""
+
+    def __init__(self, home: Path, trial: Trial, settings: Settings) -> None:
+        rules = settings.canary.model_dump(mode="json", exclude={"ramp", "step_hours"})
+        first = [period.shares for period in trial.routing.periods[:1]]
+        design = settings.board.design, settings.board.track, settings.routing.unit, first
+        self._trial = identity.digest(trial.pair, trial.start and trial.start.timestamp())[:16]
+        self._path = home / _FOLDER / f"{self._trial}-{identity.digest(rules, design)[:16]}.json"
+
+    def settle(
+        self, fresh: CanaryResult, now: datetime, rollout: Rollout | None = None
+    ) -> CanaryResult:
+        """The look that stands. It is recorded before `rollout` acts on it."""
+        earlier, seen = self._read(), min(fresh.as_of, now)
+        fresh = _noting(fresh, *self._caveats(fresh, now))
+        if earlier and seen < earlier.seen:
+            is_urgent = rollout and fresh.decision == "roll_back" and not earlier.is_final
+            if not is_urgent:
+                return _noting(fresh, _IN_HINDSIGHT)
+        entry = earlier if earlier and earlier.is_final else RecordedDecision(fresh, seen)
+        self._write(entry)
+        look = _standing(entry.look, fresh) if entry is earlier else fresh
+        look = rollout.apply(look) if rollout else look
+        if look.applied:
+            self._write(replace(entry, look=replace(entry.look, applied=look.applied)))
+        return look
+
+    def _caveats(self, look: CanaryResult, now: datetime) -> Iterator[str]:
+        if look.as_of > now:
+            yield "--as-of lies in the future, so sessions may count before their follow-up ends."
+        if set(self._path.parent.glob(f"{self._trial}-*.json")) - {self._path}:
+            yield (
+                "This canary was also looked at under other rules or another design. The bounds "
+                "hold only for rules that were fixed beforehand."
+            )
+
+    def _read(self) -> RecordedDecision | None:
+        try:
+            return _JSON.validate_json(self._path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except ValidationError:
+            raise InputError(
+                f"{self._path} is damaged; restore it, or delete it to forget the earlier looks"
+            ) from None
+
+    def _write(self, entry: RecordedDecision) -> None:
+        write_whole(self._path, _JSON.dump_json(entry, indent=2))
+
+
+def _standing(decided: CanaryResult, fresh: CanaryResult) -> CanaryResult:
+    """Later data do not change a decision, but they may stop a promotion's climb."""
+    holds = fresh.holds
+    if (decided.decision, fresh.decision) == ("promote", "roll_back"):
+        holds = [fresh.reasons[0], *holds]
+    final = (
+        f"This was decided as of {decided.as_of:%Y-%m-%d %H:%M} UTC, and is final. A new canary "
+        "begins when the candidate gets a share again, or with --since."
+    )
+    doubts = holds[:1] if decided.decision == "promote" else []
+    notes = [f"Today's data would not support it. {doubt}" for doubt in doubts]
+    return replace(decided, applied=None, holds=holds, notes=[final, *notes, *decided.notes])
+
+
+def _noting(look: CanaryResult, *notes: str) -> CanaryResult:
+    return replace(look, notes=[*look.notes, *notes])
+
+
+def read_looks(home: Path) -> list[CanaryResult]:
+    """The last of each pair of models, newest first. A damaged record is passed over."""
+    dated = []
+    for path in (home / _FOLDER).glob("*.json"):
+        with suppress(OSError, ValidationError):
+            entry = _JSON.validate_json(path.read_bytes())
+            dated.append((entry.seen.timestamp(), path.stat().st_mtime_ns, entry.look))
+    latest: dict[tuple[str, str], CanaryResult] = {}
+    for *_, look in sorted(dated, key=lambda found: found[:2], reverse=True):
+        latest.setdefault((look.candidate, look.incumbent), look)
+    return list(latest.values())
+
+
+def latest_looks(workspace: Workspace) -> list[CanaryResult]:
+    """The last look at each canary, newest first. It needs no Spark."""
+    try:
+        return read_looks(workspace.home)
+    except OSError:
+        return []

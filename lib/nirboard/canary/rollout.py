@@ -1,0 +1,95 @@
+"""What a look does to the allocation: one step up the ramp, back to the incumbent, or nothing."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from functools import partial
+from pathlib import Path
+
+from nirboard.canary.result import CanaryResult
+from nirboard.config import CanarySettings
+from nirboard.configuration import names_in
+from nirboard.experiment import Experiment, Period, change
+from nirboard.experiment.ramp import Rivals
+from nirboard.models import Models
+
+
+@dataclass(frozen=True)
+class Rollout:
+    path: Path
+    version: int  # of the allocation that the look was made under
+    rules: CanarySettings
+    models: Models
+    now: datetime
+    newest: datetime | None  # the last start among the sessions that the look counted
+
+    def apply(self, look: CanaryResult) -> CanaryResult:
+        """Decided while holding the file, so two at once cannot both take a step."""
+        outcome = look
+
+        def edit(before: Experiment) -> Experiment:
+            nonlocal outcome
+            after, outcome = self._step(before, look)
+            return after
+
+        change(self.path, edit)
+        return outcome
+
+    def _step(self, before: Experiment, look: CanaryResult) -> tuple[Experiment, CanaryResult]:
+        rivals = self._rivals(before.current, look)
+        if not self._is_running(before, look):
+            return before, _unchanged(look, "The two models no longer share traffic in this trial.")
+        if look.decision in ("roll_back", "inconclusive"):
+            move = rivals.roll_back
+        elif hold := self._hold(before.current, look):
+            return before, _unchanged(look, hold)
+        else:
+            ramp = self.rules.ramp if look.decision == "promote" else self.rules.ramp[:-1]
+            move = partial(rivals.step_up, ramp=ramp)
+        reason = f"canary of {look.candidate} against {look.incumbent}: {look.decision}"
+        reason += f", as of {look.as_of:%Y-%m-%d %H:%M} UTC. {' '.join(look.reasons)}"
+        after = before.with_every_split(move, reason=reason, at=self.now)
+        if after == before:
+            return before, _unchanged(look, "Only a promotion takes the last step.")
+        return after, replace(look, applied=_describe(before.current, after.current, rivals))
+
+    def _rivals(self, period: Period, look: CanaryResult) -> Rivals:
+        """The look's two models, as the file names them in that period."""
+        names = names_in(period, self.models)
+        return Rivals(names.get(look.candidate, ""), names.get(look.incumbent, ""))
+
+    def _is_running(self, experiment: Experiment, look: CanaryResult) -> bool:
+        """Whether the two have met in every period since the look's trial began, or else now."""
+        for period in reversed(experiment.history):
+            if not self._rivals(period, look).meet_during(period):
+                return False
+            if look.since is None or period.start <= look.since:
+                break
+        return True
+
+    def _hold(self, step: Period, look: CanaryResult) -> str | None:
+        """Why the candidate may not get more traffic now."""
+        hours = self.rules.step_hours
+        due = step.start + timedelta(hours=hours)
+        if look.holds:
+            return look.holds[0]
+        if step.version != self.version:
+            return "It was changed while this look was made."
+        if self.now < due:
+            return f"Its last change was under {hours:g} hours ago."
+        if look.decision == "continue" and (self.newest is None or self.newest < due):
+            return f"The sessions that count do not yet cover {hours:g} hours of this step."
+        return None
+
+
+def _unchanged(look: CanaryResult, why: str) -> CanaryResult:
+    return replace(look, notes=[*look.notes, f"The allocation stays as it is. {why}"])
+
+
+def _describe(before: Period, after: Period, rivals: Rivals) -> str:
+    moves = []
+    for stratum in (None, *after.strata):
+        old, new = (period.split(stratum).share(rivals.candidate) for period in (before, after))
+        if old != new:
+            where = "" if stratum is None else f" in {stratum}"
+            moves.append(f"from {old * 100:g}% to {new * 100:g}%{where}")
+    return f"{rivals.candidate} went {', and '.join(moves)} (version {after.version})."

@@ -1,0 +1,171 @@
+"""`nirboard inspect`: what log files would give, shown without Spark or a lake."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from rich.text import Text
+from typer import Argument, Option
+
+from nirboard.cli import options
+from nirboard.cli.console import TerminalProgress, err, out, plain, print_json
+from nirboard.errors import InputError
+from nirboard.events import USAGE_FIELDS, Event
+
+if TYPE_CHECKING:
+    from nirboard.local.inspection import InspectedSession, Inspection
+    from nirboard.signals import Signal
+
+_PLACES_SHOWN = 3
+_LINES_SHOWN = 3
+_LINE_WIDTH = 200
+_KIND_WIDTH = 13
+_KIND_STYLES = {"user": "bold cyan", "assistant": "green", "api_error": "red"}
+_EVENT_FIELDS = (
+    "model", "tool", "call_id", "command", "arguments", "exit_code", "is_error", "value",
+    *USAGE_FIELDS, "subagent", "reason",
+)  # fmt: skip
+
+
+def inspect(
+    paths: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Log files, folders of them, or globs.")
+    ],
+    config: options.Config = None,
+    home: Annotated[
+        Path | None, Option(help="Note in this home's audit record that text was shown.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show the sessions, redacted events and signals in log files. Needs no Spark."""
+    from nirboard.config import ConfigFiles
+    from nirboard.formats.listing import find_logs
+    from nirboard.local.inspection import inspect_files
+    from nirboard.privacy.audit import audit
+
+    listing = find_logs(paths, outside=[home or options.DEFAULT_HOME])
+    if listing.skipped:
+        skipped = _few([path.name for path in listing.skipped])
+        TerminalProgress().warn(f"skipped, as not JSON, CSV or Parquet files: {skipped}")
+    if not listing.files:
+        raise InputError(f"no log files in {_few([str(path) for path in paths])}")
+    inspection = inspect_files(listing.files, ConfigFiles.at(config))
+    if home:
+        audit(home, "inspect", files=len(listing.files), sessions=len(inspection.sessions))
+    for session in inspection.sessions:
+        if as_json:
+            print_json(_as_json(session))
+        else:
+            _show(session)
+    _report(inspection)
+
+
+def _as_json(session: "InspectedSession") -> dict[str, Any]:
+    """Holds no place and no pseudonym, so that the same events print the same however saved."""
+    counts = session.counts
+    return {
+        "session_id": counts.session,
+        "model": counts.model,
+        "format": counts.format,
+        "scenario": counts.scenario,
+        "track": counts.track,
+        "probability": counts.probability,
+        "success": counts.success if counts.has_verdict else None,
+        "cost_usd": counts.cost if counts.has_cost else None,
+        "counts": {
+            "human_turns": counts.turns,
+            "tool_calls": counts.tool_calls,
+            "output_tokens": counts.output_tokens,
+            "tokens": counts.tokens,
+            "model_switches": counts.model_switches,
+        },
+        "events": [_event_as_json(*pair) for pair in session.events],
+    }
+
+
+def _event_as_json(event: Event, signals: Sequence["Signal"]) -> dict[str, Any]:
+    given = {name: value for name in _EVENT_FIELDS if (value := getattr(event, name)) is not None}
+    return {
+        "kind": event.kind,
+        "text": event.text,
+        "time": None if event.time is None else _moment(event.time).isoformat(),
+        **given,
+        "signals": [{k: v for k, v in asdict(one).items() if k != "event"} for one in signals],
+    }
+
+
+def _show(session: "InspectedSession") -> None:
+    counts = session.counts
+    facts = [
+        counts.format,
+        counts.started is not None and f"{_moment(counts.started):%Y-%m-%d %H:%M} UTC",
+        _count(counts.turns, "human turn"),
+        _count(counts.tool_calls, "tool call"),
+        counts.has_tokens and _count(counts.output_tokens, "output token"),
+        f"${counts.cost:,.4f}" if counts.has_cost else "cost unknown",
+        counts.has_verdict and ("success" if counts.success else "no success"),
+    ]
+    out.print(plain(f"{counts.session}  {counts.model or 'no model'}", "bold"))
+    out.print(plain(" · ".join(str(fact) for fact in facts if fact), "dim"))
+    lines = []
+    for event, signals in session.events:
+        if event.kind not in ("usage", "meta") or event.reason:
+            lines += _event_lines(event, signals)
+    out.print(Text("\n").join(lines), end="\n\n", no_wrap=True, overflow="ellipsis")
+
+
+def _event_lines(event: Event, signals: Sequence["Signal"]) -> list[Text]:
+    lines = [line for line in _summary(event).expandtabs(4).splitlines() if line.strip()] or [""]
+    shown = [plain(line[:_LINE_WIDTH]) for line in lines[:_LINES_SHOWN]]
+    if hidden := len(lines[_LINES_SHOWN:]):
+        shown.append(plain(f"… {_count(hidden, 'more line')}", "dim"))
+    for signal in signals:
+        cause = f" ({signal.cause})" if signal.cause else ""
+        shown.append(plain(f"▸ {signal.name}{cause} {signal.score:.2f}", "bold yellow"))
+    label = plain(f"  {event.kind:<{_KIND_WIDTH}}", _KIND_STYLES.get(event.kind, "dim"))
+    margins = [label, *[Text(" " * len(label))] * (len(shown) - 1)]
+    return [Text.assemble(margin, line) for margin, line in zip(margins, shown, strict=True)]
+
+
+def _summary(event: Event) -> str:
+    if event.kind == "tool_call":
+        call = f"{event.tool or ''} {event.arguments or ''}".strip()
+        return call if event.command is None else f"$ {event.command}"
+    if event.value is not None:
+        return f"{'good' if event.value else 'bad'} {event.text or ''}"
+    status = f"[exit {event.exit_code}] " if event.exit_code else "[error] " * bool(event.is_error)
+    return status + (event.text or event.reason or "")
+
+
+def _report(inspection: "Inspection") -> None:
+    from nirboard.local.scoring import READER_FAULT
+
+    warn = TerminalProgress().warn
+    places = defaultdict(list)
+    for event in inspection.rejected:
+        places[event.reason].append(f"{event.source}:{event.line}")
+    for reason, found in places.items():
+        warn(f"rejected {_count(len(found), 'record')}: {reason} ({_few(found)})")
+    if inspection.unplaced:
+        warn(f"{_count(len(inspection.unplaced), 'event')} found no session in these files")
+    for counts in (session.counts for session in inspection.sessions):
+        if fault := counts.attributes.get(READER_FAULT):
+            warn(f"{counts.session} counts for no model: its reader's assemble raised {fault}")
+    totals = _count(len(inspection.sessions), "session"), _count(inspection.records, "record")
+    err.print(plain(f"{' from '.join(totals)}, {len(inspection.rejected):,} rejected", "dim"))
+
+
+def _moment(micros: int) -> datetime:
+    return datetime.fromtimestamp(0, UTC) + timedelta(microseconds=micros)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _few(names: Sequence[str]) -> str:
+    more = len(names[_PLACES_SHOWN:])
+    return ", ".join(names[:_PLACES_SHOWN]) + (f" and {more:,} more" if more else "")

@@ -1,0 +1,137 @@
+"""What a board says besides its rows, in the terminal."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.table import Table
+
+from nirboard.cli.console import out, plain
+from nirboard.report import sentences
+from nirboard.report.sentences import movement_figure
+from nirboard.stats import Board
+from nirboard.stats.board import ALL
+from nirboard.stats.findings import Trend
+from nirboard.words import MISSING, legible, percent
+
+if TYPE_CHECKING:
+    from nirboard.stats.checks.selftest import SelfTest
+
+_WORDS = ("Rank", "Model", "Metric", "Finding")
+
+
+def print_simulated(simulated: bool) -> None:
+    if simulated:
+        out.print("\nSIMULATED DATA: these models and users do not exist.", style="bold yellow")
+
+
+def print_table(title: str, columns: Mapping[str, Sequence[str]]) -> None:
+    """A column with nothing in it is left out."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    shown = {name: cells for name, cells in columns.items() if set(cells) != {MISSING}}
+    for name in shown:
+        wraps = name in ("Model", "Finding")
+        table.add_column(
+            name, justify="left" if name in _WORDS else "right", no_wrap=not wraps, overflow="fold"
+        )
+    for cells in zip(*shown.values(), strict=True):
+        table.add_row(*(plain(legible(cell)) for cell in cells))
+    out.print(plain(f"\n{legible(title)}", "bold"))
+    out.print(table)
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        out.print(plain(legible(note), "dim"))
+
+
+def print_reasons(verdict: str, reasons: Sequence[str]) -> None:
+    caveat = "" if verdict == "randomised" else ", not causal"
+    words = " ".join(filter(None, (sentences.MEANINGS.get(verdict), *reasons)))
+    out.print(plain(f"\nVerdict: {verdict}{caveat}.", "bold"), plain(legible(words)))
+
+
+def print_verdict(board: Board) -> None:
+    print_reasons(board.verdict, board.reasons)
+    outcomes = {True: "passed", False: "FAILED", None: "not checked"}
+    checks = [
+        f"{sentences.CHECK_TITLES[c.name].lower()} {outcomes[c.passed]}" for c in board.diagnostics
+    ]
+    if not board.shortfall:
+        print_notes([f"Checks: {', '.join(checks)}."])
+    print_notes(
+        check.note for check in board.diagnostics if check.name == "crossover" and check.passed
+    )
+    print_notes(note for note in board.notes if note != board.shortfall)
+    print_notes([sentences.describe_mix(board.mix)] if len(board.mix) > 1 else [])
+
+
+def print_findings(board: Board, metrics: Collection[str]) -> None:
+    """Only what may change a decision. The report and the JSON have the rest."""
+    lines = [flag.note for flag in board.gaming]
+    lines += [reading.note for reading in board.silence if reading.reversed]
+    lines += [
+        f"{c.metric}: {c.note}"
+        for c in board.consistency
+        if c.metric in metrics and c.pattern in ("one_slice", "reverses")
+    ]
+    lines += [
+        f"{step.metric}: {sentences.describe_generation(step)}"
+        for step in board.generations
+        if step.metric in metrics
+    ]
+    lines += [board.randomisation.note] if board.randomisation else []
+    lines += [
+        f"Cheapest that is no worse: {sentences.describe_bargain(b)}"
+        for b in board.bargains
+        if b.slice == ALL
+    ]
+    movements = [m for m in (board.trend.movements if board.trend else []) if m.metric in metrics]
+    changed = [m for m in movements if m.moved or m.overtook]
+    lines += [f"Trend in {m.metric}: {m.model} {sentences.describe_movement(m)}." for m in changed]
+    if movements and not changed:
+        lines.append("Trend: no model gained or lost ground, and no rank changed, beyond noise.")
+    if lines:
+        out.print("\nFindings", style="bold")
+    for line in lines:
+        out.print(plain(f"- {legible(line)}"))
+
+
+def print_trend(trend: Trend, metrics: Collection[str]) -> None:
+    """A table for each of `metrics`. The others are taken to have stood still."""
+    out.print(f"Before: {trend.before}\nAfter:  {trend.after}")
+    names = dict.fromkeys(movement.metric for movement in trend.movements)
+    for name in (name for name in names if name in metrics):
+        rows = sorted((m for m in trend.movements if m.metric == name), key=lambda m: m.rank_after)
+        columns = {
+            "Model": [m.model for m in rows],
+            "Before": [movement_figure(m, m.before) for m in rows],
+            "After": [movement_figure(m, m.after) for m in rows],
+            "Change, 95%": [
+                f"{movement_figure(m, m.low)} to {movement_figure(m, m.high)}" for m in rows
+            ],
+            "Finding": [sentences.describe_movement(m) for m in rows],
+        }
+        print_table(f"{name}, {'NIR' if rows[0].figure == 'nir' else 'points'}", columns)
+    if still := [name for name in names if name not in metrics]:
+        out.print(plain(f"\nWithin noise: {', '.join(still)}."))
+    if len(names) > 1:
+        print_notes(["Each metric is tested apart, so about one in twenty moves by chance."])
+    print_notes(trend.notes)
+
+
+def print_self_test(test: "SelfTest") -> None:
+    out.print(
+        f"\nWith the models shuffled {test.trials:,} times, some pair was called different on "
+        f"{test.metric} in {percent(test.false_alarms)} of them (95% interval "
+        f"{percent(test.false_alarms_low)} to {percent(test.false_alarms_high)}). It should be 5%."
+    )
+    columns = {
+        "Model": [model.model for model in test.models],
+        "Sessions": [f"{model.sessions:,}" for model in test.models],
+        f"Finds {percent(test.planted)}": [percent(model.found) for model in test.models],
+        "Smallest NIR": [percent(model.detectable) for model in test.models],
+        "Smallest points": [f"{model.detectable_points:.3g}" for model in test.models],
+    }
+    print_table("With an effect planted in one model", columns)
+    print_notes(["The smallest effect is the one that is found four times in five."])

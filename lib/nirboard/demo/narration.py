@@ -1,0 +1,85 @@
+"""What happened in each chapter of the demo, in words that are taken from its results."""
+
+from collections.abc import Iterator
+
+from nirboard.canary.result import CanaryResult
+from nirboard.report.result import RunResult
+from nirboard.report.summary import Planted
+from nirboard.stats import Board, Row
+from nirboard.stats.board import ALL
+from nirboard.stats.metrics import SUCCESS
+from nirboard.words import format_points, format_rank, percent
+
+_DECISIONS = {
+    "roll_back": "The canary says roll back.",
+    "promote": "The canary says promote.",
+    "continue": "The canary cannot decide yet.",
+    "inconclusive": "The canary has ended with no decision.",
+}
+
+
+def describe_run(result: RunResult, rivals: tuple[str, str] | None = None) -> Iterator[str]:
+    """`rivals` are a new model and the one that it is meant to succeed."""
+    board = result.summary.board
+    if board is None:
+        yield "The quality gate fails, and no board is published."
+        for rejection in result.summary.rejections[:1]:
+            yield f"{rejection.count:,} records are rejected: {rejection.reason}."
+        yield from (f"Not met: {check.description}" for check in result.failed("critical"))
+        return
+    ranked = sorted(_ranked(board, SUCCESS), key=lambda row: row.rank or 0)
+    if not ranked:
+        yield f"A board of {board.sessions:,} sessions is published, which ranks no one on success."
+        return
+    top = ranked[0]
+    place = format_rank(top.rank, top.rank_best, top.rank_worst)
+    yield (
+        f"On {board.sessions:,} sessions, {top.model} succeeds most often: "
+        f"{percent(top.value)}, rank {place} of {len(ranked)}."
+    )
+    if rivals:
+        yield from _describe_rivals(board, *rivals)
+
+
+def _describe_rivals(board: Board, new: str, old: str) -> Iterator[str]:
+    for pair in board.pairs:
+        if (pair.metric, pair.slice, {pair.model, pair.other}) == (SUCCESS, ALL, {new, old}):
+            gap = _interval(pair.difference, pair.low, pair.high)
+            if not pair.significant:
+                yield f"{pair.model} leads {pair.other} by {gap}, which could still be noise."
+            elif pair.model == new:
+                yield f"{new} has overtaken {old}, by {gap}."
+            else:
+                yield f"{new} is behind: {old} leads it by {gap}."
+
+
+def describe_look(look: CanaryResult) -> Iterator[str]:
+    for bound in look.bounds[:1]:
+        gap = _interval(bound.difference, bound.low, bound.high, bound.unit)
+        yield (
+            f"After {look.sessions[look.candidate]:,} sessions, {look.candidate} stands at {gap} "
+            f"against {look.incumbent} on {bound.metric}."
+        )
+    yield _DECISIONS[look.decision]
+    yield look.applied or "The allocation stays as it is."
+
+
+def describe_truth(result: RunResult, planted: Planted) -> Iterator[str]:
+    board = result.summary.board
+    covered = [
+        row.nir_low <= truth[row.model] <= row.nir_high
+        for metric, truth in planted.items()
+        for row in (_ranked(board, metric) if board else ())
+        if row.model in truth and row.nir_low is not None and row.nir_high is not None
+    ]
+    if covered:
+        yield f"{sum(covered)} of {len(covered)} planted effects lie within their 95% intervals."
+
+
+def _ranked(board: Board, metric: str) -> list[Row]:
+    return [row for row in board.rows if (row.metric, row.slice) == (metric, ALL) and row.rank]
+
+
+def _interval(value: float, low: float | None, high: float | None, unit: str = "rate") -> str:
+    middle, *ends = (format_points(x, unit) for x in (value, low, high))
+    return f"{middle} ({' to '.join(ends)})"

@@ -1,0 +1,59 @@
+"""Runs today's redaction rules over events that are already stored."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+
+from nirboard import identity
+from nirboard.events import Event
+from nirboard.lake.retention import (
+    purge,
+)
+from nirboard.lake.tables import EVENT
+from nirboard.lake.workspace import Workspace, key_of_lake
+from nirboard.local.decoder import Decoding
+from nirboard.pipeline.signals import update_signals
+from nirboard.privacy import Anonymiser, Redactor
+from nirboard.privacy.audit import audit
+from nirboard.spark.arrow import from_batch, to_batch, without_null_maps
+from nirboard.spark.faults import discreet
+
+
+def redact_again(events: DataFrame, decoding: Decoding) -> DataFrame:
+    """Ids and batches stay as they are, so a later read of the same logs still adds nothing."""
+
+    def redact(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        anonymiser = Anonymiser(decoding.key, decoding.rules, decoding.keep)
+        redactor = Redactor(decoding.rules)
+        for batch in batches:
+            stored = [Event(**row) for row in from_batch(batch, EVENT.names)]
+            for event in stored:
+                _redact(event, anonymiser, redactor)
+            yield to_batch(stored, EVENT).append_column("batch", batch["batch"])
+
+    stored = events.select(*EVENT.names, "batch")
+    return without_null_maps(stored).mapInArrow(discreet(redact), stored.schema)
+
+
+def _redact(event: Event, anonymiser: Anonymiser, redactor: Redactor) -> None:
+    made_of_ids = event.thread in (event.session_id, f"{identity.REQUEST}{event.request_id}")
+    pseudonym, event.user_id = event.user_id, None
+    anonymiser.anonymise(event)
+    event.user_id = pseudonym
+    event.source = event.source and redactor.redact(event.source)
+    if event.thread and made_of_ids:  # a rule may have turned that id into a pseudonym
+        event.thread = event.session_id or f"{identity.REQUEST}{event.request_id}"
+
+
+def redact_stored(workspace: Workspace) -> int:
+    """Applies the configured rules to every stored event. Returns how many there are."""
+    lake = workspace.lake
+    with workspace.step("Redacting the stored events"):
+        key = key_of_lake(workspace)
+        audit(workspace.home, "redact", rules=workspace.config.redaction.digest())
+        lake.overwrite("events", redact_again(lake.read("events"), workspace.config.decoding(key)))
+        events = lake.accepted().count()
+    update_signals(workspace, everything=True)  # ids and attributes are in `sessions` too
+    purge(workspace)
+    return events

@@ -1,1 +1,0 @@
-"""The redacted sessions behind a number. Nothing here may reach a report or MLflow."""

@@ -1,0 +1,167 @@
+"""Raw logs as a frame of redacted events. Raw text goes from the scan to Python, and no further."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import pyarrow as pa
+from pyspark.errors import AnalysisException
+from pyspark.sql import Column, DataFrame, SparkSession, Window
+from pyspark.sql import functions as F
+from pyspark.sql import types as T
+
+from nirboard import identity
+from nirboard.config import SourceSettings
+from nirboard.errors import ConfigError
+from nirboard.events import IGNORED, Event
+from nirboard.formats.containers.chunks import Chunk
+from nirboard.formats.containers.mapping import FALLBACK_USER, check_field
+from nirboard.formats.files import CHUNK_BYTES
+from nirboard.lake.tables import EVENT, latest_version, quoted
+from nirboard.local.decoder import Decoder, Decoding
+from nirboard.spark.arrow import in_batches, to_batch
+from nirboard.spark.faults import discreet
+
+#: An event, and whether an identical one in the same source is a second event.
+DECODED = T.StructType([*EVENT.fields, T.StructField("can_recur", T.BooleanType())])
+
+# By default `to_json` cuts times to milliseconds, which would tie events.
+_MICROSECONDS = {
+    "timestampFormat": "yyyy-MM-dd'T'HH:mm:ss.SSSSSSXXX",
+    "timestampNTZFormat": "yyyy-MM-dd'T'HH:mm:ss.SSSSSS",
+}
+
+_KAFKA_COLUMNS = {"value", "topic", "partition", "offset"}
+
+_FEWEST_TASKS = 4
+
+
+def file_events(
+    spark: SparkSession, chunks: Sequence[Chunk], settings: SourceSettings, decoding: Decoding
+) -> DataFrame:
+    """Executors open the files: Spark's reader has no line numbers, and dies on a torn gzip."""
+    largest_first = sorted(chunks, key=lambda chunk: chunk.start - chunk.stop)
+    size = sum(chunk.stop - chunk.start for chunk in chunks)
+    tasks = min(len(chunks), max(_FEWEST_TASKS, math.ceil(size / CHUNK_BYTES)))
+
+    def decode(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        decoder = Decoder(decoding)
+        for batch in batches:
+            for task in batch["id"].to_pylist():
+                mine = largest_first[task::tasks]
+                yield from _batches(
+                    event for chunk in mine for event in decoder.file(chunk, settings)
+                )
+
+    return spark.range(tasks, numPartitions=tasks).mapInArrow(discreet(decode), DECODED)
+
+
+def open_table(spark: SparkSession, identifier: str) -> tuple[DataFrame, int | None]:
+    """The table, pinned to its present Delta version. A view has no version."""
+    rows = spark.table(identifier)
+    try:
+        version = latest_version(spark, identifier)
+    except AnalysisException:
+        return rows, None
+    return spark.read.option("versionAsOf", version).table(identifier), version
+
+
+def table_events(
+    rows: DataFrame, name: str, settings: SourceSettings, decoding: Decoding
+) -> DataFrame:
+    def decode(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        decoder = Decoder(decoding)
+
+        def events(batch: pa.RecordBatch) -> Iterator[Event]:
+            for record, mapped, line, thread in zip(*batch.to_pydict().values(), strict=True):
+                file = thread and thread.decode(errors="replace")
+                yield from decoder.row(record, mapped, source=name, line=line, thread=file)
+
+        for batch in batches:
+            yield from _batches(events(batch))
+
+    picked = rows.where(settings.where) if settings.where else rows
+    records = picked.select(
+        _record(rows.schema, settings).cast("binary").alias("record"),
+        _mapped(settings).cast("binary").alias("mapped"),
+        _order(rows, settings).alias("line"),
+        F.expr(settings.thread or "NULL").cast("string").cast("binary").alias("thread"),
+    )
+    is_tombstone = F.col("record").isNull()
+    return records.where(~is_tombstone).mapInArrow(discreet(decode), DECODED)
+
+
+def _record(schema: T.StructType, settings: SourceSettings) -> Column:
+    """The row as one JSON text. Converted in Python, one bad byte would lose its whole batch."""
+    fields = {field.name.lower(): field for field in schema.fields}
+    is_kafka = fields.keys() >= _KAFKA_COLUMNS
+    if payload := fields.get(settings.payload.lower(), fields["value"] if is_kafka else None):
+        column = F.col(quoted(payload.name))
+        is_text = isinstance(payload.dataType, T.StringType | T.BinaryType)
+        return column if is_text else F.to_json(column, _MICROSECONDS)
+    return F.to_json(F.struct(*map(_readable, schema.fields)), _MICROSECONDS)
+
+
+def _readable(field: T.StructField) -> Column:
+    column = F.col(quoted(field.name))
+    is_binary = isinstance(field.dataType, T.BinaryType)  # `to_json` would write base64
+    return (column.cast("string") if is_binary else column).alias(field.name)
+
+
+def _mapped(settings: SourceSettings) -> Column:
+    for name in settings.columns:
+        check_field(name)
+    columns = ({FALLBACK_USER: settings.user_from} if settings.user_from else {}) | settings.columns
+    fields = [F.expr(sql).alias(name) for name, sql in columns.items()]
+    return F.to_json(F.struct(*fields), _MICROSECONDS) if fields else F.lit(None)
+
+
+def _order(rows: DataFrame, settings: SourceSettings) -> Column:
+    sql = settings.order or ("offset" if set(rows.columns) >= _KAFKA_COLUMNS else None)
+    if sql is None:
+        return F.monotonically_increasing_id()  # the order within each of the table's files
+    order = F.expr(sql)
+    kind = rows.select(order).schema[0].dataType
+    if isinstance(kind, T.TimestampType | T.TimestampNTZType):
+        return F.unix_micros(order.cast("timestamp"))
+    if not isinstance(kind, T.IntegralType):
+        raise ConfigError(f"source.order is a {kind.simpleString()}; use a whole number or a time")
+    return order.cast("long")
+
+
+def _batches(events: Iterator[Event]) -> Iterator[pa.RecordBatch]:
+    for group in in_batches(events):
+        can_recur = pa.array([identity.can_recur(event) for event in group], pa.bool_())
+        yield to_batch(group, EVENT).append_column("can_recur", can_recur)
+
+
+def unseen(decoded: DataFrame, stored: DataFrame | None) -> DataFrame:
+    """One row for each id that `stored` lacks.
+
+    Lines that may recur are numbered within their source, so the second "continue" of a file is
+    a second event, and the second "continue" of that file's copy is the same one again.
+    """
+    in_source = Window.partitionBy("lot", "id", "source").orderBy("line", "part")
+    # A reply is best known from its own request, and not from the history of a later one.
+    best_first = (F.col("time").asc_nulls_last(), F.isnull("model"), "thread", "source", "line")
+    among_copies = Window.partitionBy("lot", "id", "occurrence").orderBy(*best_first)
+    occurrence = F.when(F.col("can_recur"), F.row_number().over(in_source) - 1).otherwise(0)
+    once = (
+        decoded.where(F.col("kind") != IGNORED)
+        .withColumn("lot", _lot("id"))
+        .repartition("lot")
+        .withColumn("occurrence", occurrence)
+        .withColumn("copy", F.row_number().over(among_copies))
+        .where(F.col("copy") == 1)
+        .withColumn("id", F.col("id").bitwiseXOR(F.col("occurrence")))
+    )
+    if stored is not None:
+        known = stored.select(F.col("id").alias("known"), _lot("id").alias("known_lot"))
+        # Written as an equality, the id would become a join key, and the text be shuffled again.
+        is_same = F.col("id").bitwiseXOR(F.col("known")) == 0
+        once = once.join(known, (F.col("lot") == F.col("known_lot")) & is_same, "left_anti")
+    return once.select(*EVENT.names)
+
+
+def _lot(column: str) -> Column:
+    """The half of an id that numbering leaves alone: one shuffle by it serves every step."""
+    return F.shiftright(column, 32)

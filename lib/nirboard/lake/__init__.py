@@ -1,0 +1,1 @@
+"""The Delta tables that nirboard keeps, and the home that they lie in."""

@@ -1,0 +1,82 @@
+"""Changes to stored text: erasing it when it is due, and redacting it under new rules."""
+
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from nirboard.events import REJECTED
+from nirboard.lake.reads import load_reads
+from nirboard.lake.scoring import SIGNAL
+from nirboard.lake.sessions import stored_links, with_sessions
+from nirboard.lake.tables import Lake, Table
+from nirboard.lake.workspace import Workspace
+
+_TEXT = ("text", "command", "arguments")
+_NAMING_SESSIONS: tuple[Table, ...] = (
+    "events", "links", "past_links", "work", "scratch", "signals", "sessions", "labels",
+)  # fmt: skip
+
+
+def _erase_due_text(workspace: Workspace) -> None:
+    """The rows stay, so that no re-read adds them.
+
+    Each text becomes a digest under a salt that is thrown away: nothing can be guessed from it,
+    and a reader can still see that two copies are the same.
+    """
+    lake, privacy = workspace.lake, workspace.config.settings.privacy
+    if privacy.keep == "none":
+        is_due = F.lit(True)
+    elif privacy.retention_days:
+        cutoff = datetime.now(UTC) - timedelta(days=privacy.retention_days)
+        read_by_then = [r.batch for r in load_reads(lake) if r.records and r.time < cutoff]
+        is_due = (F.col("time") < F.lit(cutoff)) | (F.col("batch") <= max(read_by_then, default=0))
+    else:
+        return
+    with workspace.step("Erasing text that is no longer kept"):
+        has_text = F.isnull("erased") & (F.col("kind") != REJECTED)
+        due = lake.read("events").where(has_text & is_due)
+        if not due.isEmpty():
+            lake.update("events", _findings(lake, due), _erasure())
+        lake.vacuum("events")
+
+
+def _findings(lake: Lake, events: DataFrame) -> DataFrame:
+    """For each event, what was read from text that is about to go: signals, and the scenario."""
+    if not lake.exists("sessions"):
+        return events.select("id", "scenario", "kept_signals")
+    as_json = F.to_json(F.sort_array(F.collect_list(F.struct(*SIGNAL.names)))).alias("kept_signals")
+    signals = lake.read("signals").groupBy(F.col("event").alias("id")).agg(as_json)
+    return (
+        with_sessions(events, stored_links(lake))
+        .select("id", "session")
+        .join(lake.read("sessions").select("session", "scenario"), "session", "left")
+        .join(signals, "id", "left")
+    )
+
+
+def _erasure() -> dict[str, Column]:
+    salt = F.lit(uuid4().hex)
+    digests = {
+        name: F.substring(F.sha2(F.concat(salt, f"old.{name}"), 256), 1, 12) for name in _TEXT
+    }
+    marks = {
+        name: F.concat(F.lit("[digest:"), digest, F.lit("]")) for name, digest in digests.items()
+    }
+    return marks | {
+        "erased": F.lit(True),
+        "kept_signals": F.col("new.kept_signals"),
+        "scenario": F.coalesce("old.scenario", "new.scenario"),
+    }
+
+
+def purge(workspace: Workspace) -> None:
+    """Removes the old files in which deleted rows live on. It ends time travel in those tables."""
+    lake = workspace.lake
+    with workspace.step("Removing old Delta files"):
+        for name in _NAMING_SESSIONS:
+            if name in ("scratch", "past_links"):
+                lake.clear(name)
+            if lake.exists(name):
+                lake.vacuum(name)

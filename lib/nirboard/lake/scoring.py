@@ -1,0 +1,132 @@
+"""Runs the detectors over whole sessions, in one streaming pass."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+from pyspark.sql import types as T
+
+from nirboard.events import Event
+from nirboard.lake.sessions import outline_sessions, update_links, with_sessions
+from nirboard.lake.tables import EVENT
+from nirboard.lake.workspace import Workspace
+from nirboard.local.scoring import Scoring, SessionReader, Stored
+from nirboard.signals import Session, Signal
+from nirboard.spark.arrow import from_batch, in_batches, schema_of, to_batch, without_null_maps
+from nirboard.spark.faults import discreet
+
+SIGNAL = schema_of(Signal)
+SESSION = schema_of(Session, times=["started", "ended"])
+
+#: Each row holds either one signal of a session, or that session's counts.
+SCORED = T.StructType().add("session", T.StringType()).add("signal", SIGNAL).add("counts", SESSION)
+
+FIELDS = [name for name in EVENT.names if name != "source"]
+
+_Key = tuple[str, list[str]]
+
+SessionFunction = Callable[[str, Iterable[Stored], Collection[str]], Iterable[Any]]
+
+_BESIDE = ("session", "formats", "signals", "labels")
+
+# A result can hold a whole conversation, so batches are small.
+_BATCH_ROWS = 64
+
+
+def score_sessions(events: DataFrame, scoring: Scoring) -> DataFrame:
+    """`events` also has the `session`, `timed` and `formats` of its session's outline."""
+
+    def score(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        for group in in_batches(_results(SessionReader(scoring), _events(batches))):
+            yield from _to_batches(group)
+
+    rows = in_session_order(events).select("session", "formats", *FIELDS)
+    return rows.mapInArrow(discreet(score), SCORED)
+
+
+def in_session_order(events: DataFrame, parts: int | None = None) -> DataFrame:
+    """Each session whole in one task, and in order."""
+    # Not by the column itself: after a join on it, Spark drops that shuffle as redundant, may
+    # then turn the join into a broadcast, and leaves each session split over tasks.
+    lot = F.xxhash64("session")
+    place = map(F.col, ("batch", "source", "line", "part", "id"))
+    order = [F.when(F.col("timed"), F.col("time")), F.col("seq"), *place]
+    spread = events.repartition(parts, lot) if parts else events.repartition(lot)
+    rows = spread.sortWithinPartitions("session", *(key.asc_nulls_last() for key in order))
+    return without_null_maps(rows)
+
+
+def _events(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[_Key, Event]]:
+    for batch in batches:
+        keys = zip(batch["session"].to_pylist(), batch["formats"].to_pylist(), strict=True)
+        yield from zip(keys, (Event(**row) for row in from_batch(batch, FIELDS)), strict=True)
+
+
+def _results(
+    reader: SessionReader, events: Iterator[tuple[_Key, Event]]
+) -> Iterator[tuple[str, Signal | Session]]:
+    for (session, formats), members in groupby(events, key=itemgetter(0)):
+        for result in reader.score(session, map(itemgetter(1), members), formats):
+            for found in [result] if isinstance(result, Session) else result[1]:
+                yield session, found
+
+
+def _to_batches(found: list[tuple[str, Signal | Session]]) -> Iterator[pa.RecordBatch]:
+    empty = {"signal": to_batch([], SIGNAL), "counts": to_batch([], SESSION)}
+    for name, kind, schema in (("signal", Signal, SIGNAL), ("counts", Session, SESSION)):
+        if pairs := [pair for pair in found if isinstance(pair[1], kind)]:
+            sessions, results = zip(*pairs, strict=True)
+            columns = {k: pa.nulls(len(pairs), pa.struct(v.schema)) for k, v in empty.items()}
+            columns[name] = to_batch(results, schema).to_struct_array()
+            yield pa.RecordBatch.from_pydict({"session": pa.array(sessions), **columns})
+
+
+def read_sessions(
+    events: DataFrame,
+    build: Callable[[], SessionFunction],
+    schema: T.StructType,
+    parts: int | None = None,
+) -> DataFrame:
+    """`events` has the columns of `score_sessions`' input, and may have `signals` and `labels`."""
+
+    def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        read, results = build(), []
+        for (session, formats), members in groupby(_stored(batches), key=itemgetter(0)):
+            for result in read(session, map(itemgetter(1), members), formats):
+                results.append(result)
+                if len(results) == _BATCH_ROWS:
+                    yield to_batch(results, schema)
+                    results = []
+        yield to_batch(results, schema)
+
+    beside = [name for name in _BESIDE if name in events.columns]
+    return (
+        in_session_order(events, parts).select(*beside, *FIELDS).mapInArrow(discreet(run), schema)
+    )
+
+
+def _stored(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[tuple[str, list[str]], Stored]]:
+    for batch in batches:
+        beside = from_batch(batch, [name for name in _BESIDE if name in batch.schema.names])
+        for fields, row in zip(from_batch(batch, FIELDS), beside, strict=True):
+            signals = [(signal["name"], signal["cause"]) for signal in row.get("signals") or ()]
+            yield (
+                (row["session"], row["formats"]),
+                Stored(Event(**fields), signals, row.get("labels")),
+            )
+
+
+def sessions_as_of(workspace: Workspace, batch: int) -> DataFrame:
+    """`sessions` as the events up to `batch` give it. Only working tables are written."""
+    lake, config = workspace.lake, workspace.config
+    events = lake.accepted().where(F.col("batch") <= batch)
+    links = update_links(lake, events, config.settings.sessions.gap_minutes, "past_links")
+    events = with_sessions(events, links)
+    outlines = outline_sessions(events).drop("batch")
+    scored = score_sessions(events.join(outlines, "session"), config.scoring())
+    lake.overwrite("scratch", scored.where(F.col("counts").isNotNull()))
+    return lake.read("scratch").select("counts.*")

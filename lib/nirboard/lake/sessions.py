@@ -1,0 +1,179 @@
+"""Which session each event belongs to. The joins and windows here touch no text.
+
+An event starts in a *piece*: its thread, or for a user's thread the stretch between two long
+gaps. A *link* leads from a piece to the session that it joins. `signals/sessionize.py` is the
+in-memory twin of this module, and the tests hold the two together.
+"""
+
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from nirboard.events import ASIDE_KINDS, CONVERSATION_KINDS, REPLY_KINDS, VERDICT_KINDS
+from nirboard.identity import CLAIMS, USER
+from nirboard.lake.tables import Lake, Table
+from nirboard.signals.sessionize import LINK_ROUNDS
+
+_WEEK_SECONDS = 7 * 86_400
+
+
+def needs_links() -> Column:
+    """False for an event whose thread is simply its session."""
+    return ~F.col("thread").eqNullSafe(F.col("session_id")) | F.col("parent_id").isNotNull()
+
+
+def with_sessions(events: DataFrame, links: DataFrame | None) -> DataFrame:
+    if links is None:
+        return events.withColumn("session", F.col("thread"))
+    return _through(events, links, "session").select(*events.columns, "session")
+
+
+def outline_sessions(events: DataFrame) -> DataFrame:
+    """One row for each session in `events`. Ratings that found no conversation make none."""
+    kind = F.col("kind")
+    is_named = F.col("thread").eqNullSafe(F.col("session_id"))
+    # In two steps, because Spark sorts all the rows of a group that it collects values from.
+    parts = events.groupBy(
+        "session", "batch", F.when(kind.isin(*REPLY_KINDS), F.col("format")).alias("format")
+    ).agg(
+        # Ids are uniform and unique, so their XOR changes whenever a session's events do.
+        F.bit_xor("id").alias("fingerprint"),
+        # Where only some turns have a time, sorting by it would pull them out of place.
+        F.bool_and(F.col("time").isNotNull() | kind.isin(*ASIDE_KINDS)).alias("timed"),
+        F.bool_or(F.col("erased").isNotNull()).alias("frozen"),
+        F.bool_or(kind.isin(*CONVERSATION_KINDS) | is_named).alias("is_session"),
+    )
+    return (
+        parts.groupBy("session")
+        .agg(
+            F.bit_xor("fingerprint").alias("fingerprint"),
+            F.min("batch").alias("first_batch"),
+            F.max("batch").alias("batch"),
+            F.sort_array(F.collect_set("batch")).alias("batches"),
+            F.bool_and("timed").alias("timed"),
+            F.bool_or("frozen").alias("frozen"),
+            F.collect_set("format").alias("formats"),
+            F.bool_or("is_session").alias("is_session"),
+        )
+        .where("is_session")
+        .drop("is_session")
+    )
+
+
+def first_links(events: DataFrame, *, gap_minutes: float) -> DataFrame:
+    """For each piece that is not simply a session: where it lies, and the next step from it."""
+    events = events.select("kind", "time", "thread", "session_id", "parent_id", "request_id")
+    stretches = _stretches(events, gap_minutes)
+    pieces = _through(events, stretches, "piece")
+    steps = _named_links(events).join(_request_links(pieces), "piece", "full")
+    return stretches.join(steps, "piece", "full").select(
+        "piece",
+        F.coalesce("thread", "piece").alias("thread"),
+        "since",
+        "until",
+        F.coalesce("owner", "named", "piece").alias("session"),
+    )
+
+
+def follow(links: DataFrame) -> DataFrame:
+    """Each link taken twice as far. `moved` says whether that changed it."""
+    onward = links.select(F.col("piece").alias("session"), F.col("session").alias("next"))
+    return links.join(onward, "session", "left").select(
+        *("piece", "thread", "since", "until"),
+        F.coalesce("next", "session").alias("session"),
+        (F.coalesce("next", "session") != F.col("session")).alias("moved"),
+    )
+
+
+def _through(events: DataFrame, spans: DataFrame, column: str) -> DataFrame:
+    """`events` with the `column` of the span that holds each, or else with its thread."""
+    # Joined on the thread alone, each event of a busy user would meet every stretch of theirs.
+    week = F.when(_is_by_user(), F.floor(F.unix_seconds("time") / _WEEK_SECONDS))
+    weeks = events.where(_is_by_user()).select("thread", week.alias("week")).distinct()
+    since, until = (F.floor(F.unix_seconds(end) / _WEEK_SECONDS) for end in ("since", "until"))
+    overlaps = F.col("week").between(since, F.coalesce(until, "week"))
+    stretches = spans.where(F.col("since").isNotNull()).join(weeks, "thread").where(overlaps)
+    whole = spans.where(F.isnull("since"))
+    spans = stretches.unionByName(whole, allowMissingColumns=True).select(
+        F.col("thread").alias("of"), "week", "since", "until", F.col(column).alias("found")
+    )
+    holds = (
+        (F.col("thread") == F.col("of"))
+        & week.eqNullSafe(F.col("week"))
+        & (F.isnull("since") | (F.col("time") >= F.col("since")))
+        & (F.isnull("until") | (F.col("time") < F.col("until")))
+    )
+    return events.join(spans, holds, "left").withColumn(column, F.coalesce("found", "thread"))
+
+
+def _is_by_user() -> Column:
+    return F.col("thread").startswith(USER) & F.isnull("session_id")
+
+
+def _stretches(events: DataFrame, gap_minutes: float) -> DataFrame:
+    """A rating never opens or prolongs a stretch: however late, it is about the one before."""
+    in_order = Window.partitionBy("thread").orderBy("time")
+    micros = F.unix_micros("time")
+    silence = micros - F.lag(micros).over(in_order)
+    return (
+        events.where(_is_by_user() & ~F.col("kind").isin(*VERDICT_KINDS))
+        .select("thread", "time", silence.alias("silence"))
+        .where(F.isnull("silence") | (F.col("silence") > gap_minutes * 60e6))
+        .select(
+            F.concat("thread", F.lit("@"), micros.cast("string")).alias("piece"),
+            "thread",
+            F.col("time").alias("since"),
+            F.lead("time").over(in_order).alias("until"),
+        )
+    )
+
+
+def _named_links(events: DataFrame) -> DataFrame:
+    """From a thread to the session that it names, and from a session to its parent."""
+    steps = [
+        F.struct(F.col(child).alias("piece"), F.col(parent).alias("named"))
+        for child, parent in (("thread", "session_id"), ("session_id", "parent_id"))
+    ]
+    links = events.select(F.inline(F.array(*steps))).where(F.col("piece") != F.col("named"))
+    return links.groupBy("piece").agg(F.min("named").alias("named"))
+
+
+def _request_links(pieces: DataFrame) -> DataFrame:
+    """From a piece to the one stronger piece that holds its requests, if there is just one."""
+    claim = F.when(F.col("thread") == F.col("session_id"), -1)
+    for rank, kind in enumerate(CLAIMS):
+        claim = claim.when(F.col("thread").startswith(kind), rank)
+    claims = pieces.where(F.col("request_id").isNotNull())
+    claims = claims.select("request_id", "piece", claim.alias("claim")).distinct()
+    request = Window.partitionBy("request_id")
+    first = F.min(F.struct("claim", "piece")).over(request)
+    last = F.max(F.struct(-F.col("claim"), "piece")).over(request)
+    outranked = F.col("claim") > F.col("first.claim")
+    undisputed = F.col("first.piece") == F.col("last.piece")
+    return (
+        claims.select("piece", "claim", first.alias("first"), last.alias("last"))
+        .where(outranked & undisputed & (F.col("piece") != F.col("first.piece")))
+        .groupBy("piece")
+        .agg(F.min("first.piece").alias("owner"), F.max("first.piece").alias("rival"))
+        .where(F.col("owner") == F.col("rival"))
+        .select("piece", "owner")
+    )
+
+
+def update_links(
+    lake: Lake, events: DataFrame, gap_minutes: float, table: Table = "links"
+) -> DataFrame | None:
+    """Each piece's final session, or None where every thread is simply a session."""
+    if not lake.exists(table) and events.where(needs_links()).isEmpty():
+        return None
+    lake.overwrite(table, first_links(events, gap_minutes=gap_minutes))
+    for _ in range(LINK_ROUNDS):
+        further = follow(lake.read(table))
+        if further.where("moved").isEmpty():
+            break
+        lake.overwrite(table, further.drop("moved"))
+    return lake.read(table)
+
+
+def stored_links(lake: Lake) -> DataFrame | None:
+    """As the last `update_signals` left them."""
+    return lake.read("links") if lake.exists("links") else None

@@ -1,0 +1,1 @@
+"""Groups what the rules found into faults, and names their likely causes."""

@@ -1,0 +1,131 @@
+"""A fault, written up as an alert: its figures, its likely causes and sessions to read."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final
+
+from nirboard.monitor.alert import Alert
+from nirboard.monitor.explain.causes import (
+    Attribution,
+    error_kinds,
+    excess_parts,
+    own_and_others,
+    volume_parts,
+)
+from nirboard.monitor.explain.grouping import Fault
+from nirboard.monitor.measure.contrasts import critical_value
+from nirboard.monitor.measure.facts import Facts
+from nirboard.monitor.measure.measurement import Measurement
+from nirboard.monitor.measure.tallies import (
+    FAILED_CALLS,
+    RECENT,
+    SESSIONS,
+    Counts,
+    Ratio,
+    Tally,
+    Traffic,
+    within,
+)
+from nirboard.monitor.rules import RuleRun, UnjudgedError
+from nirboard.monitor.scope import place
+from nirboard.monitor.settings import AlertRule, AlertSettings
+
+_MOST_SYMPTOMS: Final = 8
+
+#: Numerators that count failed calls, so that the kinds of error account for them.
+_OF_CALLS: Final = (FAILED_CALLS.numerator, "shell_errors", "tool_errors")
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    facts: Facts
+    settings: AlertSettings
+    critical: float
+
+    def alert(self, fault: Fault) -> Alert:
+        lead, clock = fault.lead, self.facts.clock
+        suspect = self._suspect(lead)
+        causes, sessions = self._account(lead, suspect)
+        failing = f", as more calls fail for {place(suspect.sign.scope)}" if suspect else ""
+        digest = hashlib.sha256(ascii((lead.sign, clock)).encode()).hexdigest()
+        symptoms = [r for r in fault.symptoms if not _is_the_same_calls(lead, r)]
+        return Alert(
+            rule=lead.sign.rule,
+            incident=f"{lead.sign.rule}-{digest[:8]}",
+            new=True,
+            since=clock.isoformat(timespec="seconds"),
+            title=lead.title() + failing,
+            detail=lead.detail(self.critical),
+            causes=[*causes, *lead.subject.advice],
+            sessions=list(sessions[: self.settings.incidents.sessions]),
+            symptoms=[reading.summary() for reading in symptoms[:_MOST_SYMPTOMS]],
+            **(suspect or lead).sign.scope._asdict(),
+        )
+
+    def _account(
+        self, lead: Measurement, suspect: Measurement | None
+    ) -> tuple[list[str], Sequence[str]]:
+        traffic, ratio = self.facts.traffic, lead.subject.ratio
+        if traffic is None:
+            return [], []
+        if lead.subject.watch == "volume":
+            tally = traffic.tally(Ratio(SESSIONS))
+            return list(volume_parts(lead, tally, traffic.least_users)), []
+        causes = [suspect.summary()] if suspect else []
+        sessions: list[str] = []
+        if suspect or (ratio and ratio.numerator in _OF_CALLS):
+            sign = (suspect or lead).sign
+            kinds, sessions = error_kinds(traffic, sign.scope, standing=sign.standing)
+            causes += kinds
+        if ratio:
+            causes += self._parts(lead, traffic.tally(ratio), traffic.least_users)
+        return causes, sessions or self._worst_sessions(lead, traffic)
+
+    def _parts(self, lead: Measurement, tally: Tally, least_users: int) -> Iterable[str]:
+        """What moved since the earlier stretch need not be what lies past a threshold."""
+        if lead.subject.watch == "nir":
+            assert self.facts.stretches is not None
+            metric = self.facts.metrics.metrics[lead.sign.subject]
+            return own_and_others(lead.sign.scope, tally, metric, self.facts.stretches)
+        if lead.sign.standing:
+            return excess_parts(lead, tally, least_users)
+        return Attribution(lead, tally, least_users).sentences()
+
+    def _worst_sessions(self, lead: Measurement, traffic: Traffic) -> Sequence[str]:
+        ratio, sign = lead.subject.ratio, lead.sign
+        if ratio is None or ratio == FAILED_CALLS:
+            return []
+        if not (cells := within(traffic.tally(ratio), sign.scope)):
+            return []
+        counts, direction = Counts.total(cells.values()), sign.direction
+        if counts.users(RECENT) < max(traffic.least_users, 1):
+            return []
+        if lead.subject.watch == "nir":  # it falls when its metric gets worse, either way up
+            direction = 1 if self.facts.metrics.metrics[sign.subject].better == "lower" else -1
+        return traffic.worst(ratio, sign.scope, counts.rate(RECENT), direction)
+
+    def _suspect(self, lead: Measurement) -> Measurement | None:
+        """The tool that clearly fails more in the same traffic, whether or not a rule says so."""
+        if lead.subject.watch not in ("metric", "nir"):
+            return None
+        inside = (r for r in self._failing_tools if lead.sign.scope.holds(r.sign.scope))
+        return max(inside, key=lambda reading: reading.strength, default=None)
+
+    @cached_property
+    def _failing_tools(self) -> list[Measurement]:
+        settings = self.settings.statistics
+        try:
+            readings = RuleRun(
+                "", AlertRule(watch="tools", rises_by=0), self.facts, settings
+            ).readings()
+        except UnjudgedError:
+            return []
+        critical = critical_value(settings.false_alarms, len(readings), settings.buckets)
+        return [r for r in readings if r.sign.scope.tool is not None and r.fires(critical)]
+
+
+def _is_the_same_calls(lead: Measurement, other: Measurement) -> bool:
+    """That all tools together fail more adds nothing to the one tool that does."""
+    return other.subject.watch == "tools" and other.sign.scope.tool in (None, lead.sign.scope.tool)

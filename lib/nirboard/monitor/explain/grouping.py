@@ -1,0 +1,94 @@
+"""One fault trips many rules in many slices. This finds the few faults that account for them all.
+
+The strongest finding leads. Every other is tested again without the traffic that it names, and
+is its symptom if it then no longer fires. What still fires has another cause, and leads next.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Final, get_args
+
+from nirboard.monitor.measure.measurement import Measurement
+from nirboard.monitor.scope import AlertKey, Scope
+from nirboard.monitor.settings import Watch
+
+#: Causes come before their effects.
+_ORDER: Final = ("gate", "freshness", *get_args(Watch))
+
+_OF_QUALITY: Final = ("tools", "metric", "nir", "signals")
+
+#: A run that fails the gate may store no session, and stale logs hold few.
+_STARVES: Final = (("gate", "freshness"), ("freshness", "volume"))
+
+
+@dataclass
+class Fault:
+    lead: Measurement
+    members: list[Measurement] = field(default_factory=list)
+    places: list[AlertKey] = field(default_factory=list)  # each lead that was joined into it
+
+    @property
+    def symptoms(self) -> list[Measurement]:
+        """The strongest finding on each other topic."""
+        by_strength = sorted(self.members, key=lambda reading: reading.strength)
+        best = {reading.sign.topic: reading for reading in by_strength}
+        return sorted((r for t, r in best.items() if t != self.lead.sign.topic), key=_precedence)
+
+    @property
+    def signs(self) -> list[AlertKey]:
+        return [reading.sign for reading in (self.lead, *self.symptoms)]
+
+    def includes(self, sign: AlertKey) -> bool:
+        return any(reading.sign == sign for reading in (self.lead, *self.members))
+
+
+def find_faults(readings: Sequence[Measurement], critical: float) -> list[Fault]:
+    fired = {reading.sign: reading for reading in readings if reading.fires(critical)}
+    rest = dict(fired)  # what is left of each, without the traffic of the leads so far
+    leads: list[Measurement] = []
+    faults: list[Fault] = []
+    while rest:
+        lead = fired[min(rest.values(), key=_precedence).sign]
+        leads.append(lead)
+        fault = _fault_for(lead, faults, fired)
+        fault.places.append(lead.sign)
+        for sign in [sign for sign in rest if _can_explain(lead, fired[sign])]:
+            left = fired[sign].without(
+                [r.sign.scope for r in leads if _can_explain(r, fired[sign])]
+            )
+            if sign != lead.sign and left and left.fires(critical):
+                rest[sign] = left
+            else:
+                del rest[sign]
+                fault.members.append(fired[sign])
+    return faults
+
+
+def _fault_for(lead: Measurement, faults: list[Fault], fired: dict[AlertKey, Measurement]) -> Fault:
+    """The same thing wrong in neighbouring places is one fault, in the scope that holds them."""
+    sign = lead.sign
+    for fault in (fault for fault in faults if fault.lead.sign.topic == sign.topic):
+        scopes = [fault.lead.sign.scope, sign.scope]
+        wider = fired.get(replace(sign, scope=Scope.around(scopes)))
+        are_neighbours = bool(Scope.around(scopes).named) or not any(s.model for s in scopes)
+        if sign.scope.tool is not None or (wider and are_neighbours):
+            fault.lead = wider or fault.lead
+            return fault
+    faults.append(Fault(lead))
+    return faults[-1]
+
+
+def _precedence(reading: Measurement) -> tuple[bool, int, float]:
+    watch = reading.subject.watch
+    return reading.sign.standing and watch in _OF_QUALITY, _ORDER.index(watch), -reading.strength
+
+
+def _can_explain(lead: Measurement, other: Measurement) -> bool:
+    """A threshold may be passed for months, and must not hide a change that comes meanwhile."""
+    cause, effect = lead.subject.watch, other.subject.watch
+    if (cause, effect) in _STARVES:
+        return True
+    if lead.sign.standing and not other.sign.standing:
+        return False
+    causes = ("tools",) if lead.sign.standing else ("tools", "metric")
+    return lead.sign.rule == other.sign.rule or (cause in causes and effect in _OF_QUALITY)

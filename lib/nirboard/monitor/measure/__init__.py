@@ -1,0 +1,1 @@
+"""The figures that alert rules judge, measured on two ranges of time."""

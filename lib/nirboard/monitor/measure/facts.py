@@ -1,0 +1,56 @@
+"""All that the rules can ask about a run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import NamedTuple, Self
+
+from nirboard.monitor.measure.tallies import Traffic
+from nirboard.monitor.settings import StretchSettings
+from nirboard.stats import Board, Metrics
+
+
+class Stretch(NamedTuple):
+    """Sessions that began after `start` and up to `end`."""
+
+    start: datetime
+    end: datetime
+
+    def __str__(self) -> str:
+        days = (self.end - self.start).days
+        return f"in the {'day' if days == 1 else f'{days} days'} to {self.end:%Y-%m-%d %H:%M} UTC"
+
+
+class Stretches(NamedTuple):
+    before: Stretch
+    recent: Stretch
+
+    @classmethod
+    def up_to(cls, moment: datetime, settings: StretchSettings) -> Self:
+        end = moment - timedelta(hours=settings.settle_hours)
+        start, lag = end - timedelta(days=settings.days), timedelta(days=settings.earlier_by_days)
+        return cls(Stretch(start - lag, end - lag), Stretch(start, end))
+
+
+class Drift(NamedTuple):
+    """A detector's precision or recall in two calibrations, and the interval of its change."""
+
+    label: str
+    measure: str
+    before: float
+    after: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Facts:
+    clock: datetime  # the time that the run is about: --as-of, else the present
+    metrics: Metrics
+    board: Board | None = None  # None when the quality gate failed
+    failed_checks: Sequence[str] = ()
+    oldest: datetime | None = None  # when sessions began, up to `clock`
+    newest: datetime | None = None
+    stretches: Stretches | None = None  # like `traffic`, None unless sessions have times
+    traffic: Traffic | None = None
+    drift: Sequence[Drift] | str = "There are no two calibrations to compare."  # or why not

@@ -1,0 +1,109 @@
+"""What one rule measured in one part of the traffic, and how that is said."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Final, Literal, Self
+
+from nirboard.monitor.measure.contrasts import Contrast
+from nirboard.monitor.measure.tallies import Ratio
+from nirboard.monitor.scope import AlertKey, Scope, place
+from nirboard.monitor.settings import Watch
+from nirboard.stats.estimates.bootstrap import ROUNDING
+from nirboard.stats.metrics import Unit
+from nirboard.words import amount, gap
+
+#: How much weaker the evidence in a scope may be, for each further name that it gives.
+_PREFER_NARROWER: Final = 1.05
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlertSubject:
+    """The quantity that a rule watches."""
+
+    name: str
+    title: str
+    watch: Watch
+    unit: Unit | Literal["hours"]
+    when: str  # the time that the value stands for, in words
+    earlier: str = ""  # and the time that it is compared with
+    ratio: Ratio | None = None
+    headline: str | None = None  # in place of a title that is made of the rest
+    advice: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Measurement:
+    sign: AlertKey
+    subject: AlertSubject
+    contrast: Contrast
+    margin: float = 0  # how far past the reference is still no alert
+    interval: tuple[float, float] | None = None  # of the gap, if it is already corrected
+    again: Callable[[Sequence[Scope]], Self | None] | None = None  # without those scopes
+
+    @property
+    def is_a_test(self) -> bool:
+        return self.interval is None and self.subject.watch not in ("freshness", "gate")
+
+    @property
+    def change(self) -> float:
+        return self.contrast.value - self.contrast.reference
+
+    @property
+    def strength(self) -> float:
+        """It is greatest in the scope that holds all of a change, and little else."""
+        preference = _PREFER_NARROWER ** len(self.sign.scope.named)
+        return self.sign.direction * self.contrast.size * preference
+
+    def bounds(self, critical: float) -> tuple[float, float]:
+        reach = critical * self.contrast.se
+        return self.interval or (self.change - reach, self.change + reach)
+
+    def fires(self, critical: float) -> bool:
+        direction, breadth = self.sign.direction, self.contrast.breadth
+        least = min(direction * bound for bound in self.bounds(critical))
+        is_broad = breadth is None or direction * breadth > critical
+        return is_broad and least > self.margin + ROUNDING * abs(self.contrast.reference)
+
+    def without(self, scopes: Sequence[Scope]) -> Self | None:
+        if not any(map(self.sign.scope.overlaps, scopes)):
+            return self
+        return self.again(scopes) if self.again else None
+
+    def lies_in(self, scope: Scope) -> bool:
+        """Less than half of the gap is left without that scope."""
+        left = self.without([scope])
+        return left is None or self.sign.direction * (left.change - self.change / 2) < 0
+
+    def retested_by(self, again: Callable[[Sequence[Scope]], Self | None]) -> Self:
+        return replace(self, again=again)
+
+    def title(self) -> str:
+        subject, up = self.subject, self.sign.direction > 0
+        if self.sign.standing:
+            threshold = amount(self.contrast.reference, subject.unit)
+            verb = f"{'above' if up else 'below'} {threshold}"
+        else:
+            verb = "rose" if up else "fell"
+        return subject.headline or f"{subject.title} {verb} for {place(self.sign.scope)}"
+
+    def detail(self, critical: float) -> str:
+        subject, unit = self.subject, self.subject.unit
+        reference, value = (amount(figure, unit) for figure in self.contrast[:2])
+        if self.sign.standing:
+            figures = f"{subject.title}: {value} {subject.when}, against a limit of {reference}."
+        else:
+            figures = f"{subject.title}: {reference} {subject.earlier}, and {value} {subject.when}."
+        if amount(self.contrast.level, unit) != value:
+            figures += " Both are adjusted to one mix of work."
+        low, high = self.bounds(critical)
+        if low == high:
+            return figures
+        return (
+            f"{figures} The gap is {gap(self.change, unit)} ({gap(low, unit)} to "
+            f"{gap(high, unit)}, allowing for everything that was tested)."
+        )
+
+    def summary(self) -> str:
+        reference, value = (amount(figure, self.subject.unit) for figure in self.contrast[:2])
+        figures = value if self.sign.standing else f"{reference} to {value}"
+        return f"{self.title()} ({figures})."

@@ -1,0 +1,211 @@
+"""A replay: plan under the lake's lock, run without it, then store the runs and publish a board.
+
+A run is done once it is in the journal or in the lake, and moves from one to the other by
+`prepare`, which adds nothing twice. So the same command finishes a replay that was killed.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from nirboard.config import ConfigFiles
+from nirboard.configuration import Configuration
+from nirboard.errors import InputError
+from nirboard.events import REPLAY
+from nirboard.ingest.sources import SourceFiles
+from nirboard.lake.tables import Lake, field_of
+from nirboard.lake.workspace import Workspace, check_key, open_workspace
+from nirboard.pipeline.prepare import prepare
+from nirboard.pipeline.weekly import run_job
+from nirboard.privacy import Anonymiser, Key, load_key
+from nirboard.privacy.audit import audit
+from nirboard.progress import Progress
+from nirboard.replay import shadow
+from nirboard.replay.checks import check_request, shortfall
+from nirboard.replay.counts import RunCounts, count_runs
+from nirboard.replay.execution import AttemptRunner
+from nirboard.replay.journal import Journal, open_journal
+from nirboard.replay.plan import Attempt, Request, plan_runs
+from nirboard.replay.shadow import LiveSample
+from nirboard.replay.tasks import Task
+from nirboard.replay.transcript import Transcriber, Transcript
+from nirboard.report.result import RunResult
+
+
+@dataclass(frozen=True)
+class ReplayCounts:
+    id: str
+    tasks: int
+    runs: int
+    pending: int  # the runs that were still to be made when the command started
+    models: list[RunCounts]
+
+
+@dataclass(frozen=True)
+class Replayed:
+    account: ReplayCounts
+    result: RunResult | None  # None after a dry run
+
+
+@dataclass(frozen=True)
+class _Plan:
+    id: str
+    key: Key
+    journal: Journal
+    runs: list[Attempt]
+    stored: set[str]  # the sessions that the lake has
+    messages: dict[int, Task]  # the tasks that copy a live message, by its event's id
+
+    @property
+    def pending(self) -> list[Attempt]:
+        return [r for r in self.runs if r.session not in self.stored and not self.journal.holds(r)]
+
+    @property
+    def tasks(self) -> int:
+        return len({run.task.id for run in self.runs})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    home: Path
+    config: Configuration
+    request: Request
+    tasks: Sequence[Task] | LiveSample
+    raw_folder: Path | None = None
+    progress: Progress = field(default_factory=Progress)
+
+    def run(self, *, dry: bool = False) -> Replayed:
+        check_request(self.request, self.config.models, self.home, self.raw_folder)
+        with self._planned() as plan:
+            pending = plan.pending
+            account = ReplayCounts(plan.id, plan.tasks, len(plan.runs), len(pending), [])
+            self._announce(plan, len(pending))
+            if dry:
+                return Replayed(account, None)
+            self._carry_out(plan, pending)
+            with open_workspace(self.home, self._for_board(plan.id), self.progress) as workspace:
+                _store(workspace, plan)
+                result = run_job(workspace)
+                models = count_runs(_counts(workspace.lake, plan.id))
+        warnings = [*result.summary.warnings, *(w for model in models for w in model.warnings())]
+        result = replace(result, summary=replace(result.summary, warnings=warnings))
+        return Replayed(replace(account, models=models), result)
+
+    @contextmanager
+    def _planned(self) -> Iterator[_Plan]:
+        """The journal stays locked, and the lake does not: runs can take hours."""
+        create = not isinstance(self.tasks, LiveSample)
+        with ExitStack() as held:
+            with open_workspace(self.home, self.config, self.progress, create=create) as workspace:
+                key = load_key(workspace.home)
+                has_lake = check_key(workspace.lake, key)
+                name = key.pseudonym(REPLAY, self._digest())
+                journal = held.enter_context(open_journal(workspace.home, name))
+                name, messages = self._sample(workspace, journal, key) or (name, {})
+                stored = _stored(workspace.lake, name) if has_lake else set()
+            tasks = list(messages.values()) if isinstance(self.tasks, LiveSample) else self.tasks
+            runs = list(plan_runs(name, self.request, tasks, key))
+            try:
+                yield _Plan(name, key, journal, runs, stored, messages)
+            finally:
+                if not any(map(journal.holds, runs)):  # there is nothing to resume
+                    journal.clear()
+
+    def _digest(self) -> str:
+        if isinstance(self.tasks, LiveSample):
+            window = self.config.settings.board.window
+            return self.request.digest(self.tasks.size, self.tasks.as_of, window)
+        return self.request.digest(sorted(task.pairing_id for task in self.tasks))
+
+    def _sample(
+        self, workspace: Workspace, journal: Journal, key: Key
+    ) -> tuple[str, dict[int, Task]] | None:
+        """A shadow replay is named after its draw too, so next week's is another one."""
+        if not isinstance(self.tasks, LiveSample):
+            return None
+        if drawn := journal.sample():
+            messages = shadow.fetch_messages(workspace, drawn)
+        else:
+            messages = shadow.draw_messages(workspace, self.tasks, self.request.settings.seed)
+            journal.keep_sample(drawn := sorted(messages))
+        return key.pseudonym(REPLAY, self.request.digest(drawn)), messages
+
+    def _announce(self, plan: _Plan, pending: int) -> None:
+        request, total = self.request, len(plan.runs)
+        self.progress.note(
+            f"{plan.tasks:,} tasks × {len(request.models)} models × {request.settings.repeats} = "
+            f"{total:,} runs" + (f", of which {total - pending:,} are done" * (pending < total))
+        )
+        if few := shortfall(plan.tasks, request.settings.repeats, self.config.settings.statistics):
+            self.progress.warn(few)
+        for other in plan.journal.others():
+            self.progress.warn(
+                f"{other} holds the runs of another replay, which has not ended. They are not "
+                "used. Repeat its own command to finish it, or delete that folder."
+            )
+
+    def _carry_out(self, plan: _Plan, pending: Sequence[Attempt]) -> None:
+        if not pending:
+            return
+        config, done = self.config, Counter[bool]()
+        privacy = config.settings.privacy
+        if plan.messages:
+            audit(plan.journal.home, "replay", replay=plan.id, messages=len(plan.messages))
+
+        def record(transcript: Transcript) -> None:
+            plan.journal.record(transcript)
+            done[transcript.failure is not None] += 1
+            if done.total() % max(len(pending) // 10, 10) == 0:
+                self.progress.note(f"{done.total():,} runs ended, {done[True]:,} in a fault")
+
+        transcriber = Transcriber(
+            Anonymiser(plan.key, config.redaction, privacy.keep),
+            config.models,
+            copies_messages=privacy.retention_days is None,  # a copy would outlive its original
+        )
+        execution = AttemptRunner(self.request, transcriber, record, self.raw_folder)
+        with self.progress.step(f"Making {len(pending):,} runs"):
+            execution.carry_out(pending, has_worked=len(pending) < len(plan.runs))
+
+    def _for_board(self, name: str) -> Configuration:
+        paired = {"design": "paired", "treatment": "model", "window": "all", "covariates": ()}
+        board = self.config.settings.board.model_copy(
+            update={**paired, "track": self.request.track, "replay": name}
+        )
+        return _with(self.config, board=board)
+
+
+def _store(workspace: Workspace, plan: _Plan) -> None:
+    """Someone may have been forgotten while the runs were made."""
+    runs = plan.runs
+    if plan.messages:
+        standing = shadow.still_stored(workspace.lake, plan.messages)
+        tasks = {plan.messages[event].id for event in standing}
+        runs = [run for run in runs if run.task.id in tasks]
+    paths = [plan.journal.file_of(run) for run in runs if plan.journal.holds(run)]
+    if paths:
+        # A team's own column mappings and readers are meant for its own logs.
+        native = _with(workspace.config, source=ConfigFiles().settings().source, readers=())
+        source = SourceFiles.of(plan.id, paths)
+        prepare(replace(workspace, config=native), [source], plan.key)
+    plan.journal.drop_runs()
+    if not runs:
+        raise InputError("every message of this replay has since been forgotten or erased")
+
+
+def _stored(lake: Lake, replay: str) -> set[str]:
+    """From `events`, since the last attempt may have died before it scored them."""
+    openings = lake.read("events").where(field_of(f"attributes.{REPLAY}") == replay)
+    return {row.session_id for row in openings.select("session_id").collect()}
+
+
+def _counts(lake: Lake, replay: str) -> list[dict[str, Any]]:
+    sessions = lake.read("sessions").where(field_of(f"attributes.{REPLAY}") == replay)
+    return [row.asDict() for row in sessions.select("model", "attributes", "has_verdict").collect()]
+
+
+def _with(config: Configuration, **sections: object) -> Configuration:
+    return replace(config, settings=config.settings.model_copy(update=sections))

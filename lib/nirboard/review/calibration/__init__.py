@@ -1,0 +1,1 @@
+"""Measures the detectors against labels, corrects a board, and proposes new settings."""

@@ -1,0 +1,106 @@
+"""The label-corrected NIR, by prediction-powered inference.
+
+Every session gets a prediction of what people would say, from what the detectors said. Labelled
+sessions add the prediction's error, over their chance of being labelled. Each model's mean is then
+unbiased however wrong the detectors are, and the ordinary estimator does the rest.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Final, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nirboard.events import Event
+from nirboard.review.labels import Guide, as_signals
+from nirboard.signals.verdict import Verdicts
+from nirboard.stats import Metric, Metrics
+from nirboard.stats.sums.sessions import value_field
+
+SUCCESS: Final = "success"
+
+#: The columns of `sessions` that say whether a signal was seen.
+_SEEN: Final = {"praised": "praise", "complained": "complaint", "corrected": "correction"}
+
+
+def correctable(metrics: Metrics, guide: Guide) -> Metrics:
+    """The metrics that labels settle."""
+    signals = {spec.signal for spec in guide.values()}
+    columns = {column for column, signal in _SEEN.items() if signal in signals}
+    if signals >= {"confirmation", "adoption", "complaint", "correction"}:
+        columns.add(SUCCESS)
+    kept = {
+        name: metric
+        for name, metric in metrics.metrics.items()
+        if metric.numerator in columns and _is_per_session(metric)
+    }
+    return Metrics(metrics=kept, scores={})
+
+
+def _is_per_session(metric: Metric) -> bool:
+    """A `has_` column only says which sessions count, but labels would change `has_verdict`."""
+    per = metric.denominator
+    return per is None or (per.startswith("has_") and per != "has_verdict")
+
+
+def by_people(turns: Iterable[Iterable[str]], guide: Guide) -> dict[str, float]:
+    """A session's columns if its turns, in order, had the signals that people gave them."""
+    verdicts, seen = Verdicts(), set[str]()
+    for labels in turns:
+        signals = as_signals(labels, guide)
+        verdicts.add(Event(kind="user"), signals)
+        seen |= {signal.name for signal in signals}
+    verdict = verdicts.final()
+    columns = {column: float(signal in seen) for column, signal in _SEEN.items()}
+    return columns | {SUCCESS: verdict.success if verdict else 0.0}
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One column of one labelled session."""
+
+    session: str
+    detected: float
+    labelled: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class LabelCorrection:
+    intercept: float
+    slope: float
+    errors: dict[str, float]  # by session, already divided by its probability
+
+    @classmethod
+    def fit(cls, observations: Sequence[Observation]) -> Self:
+        if not observations:
+            return cls(0.0, 1.0, {})
+        detected, labelled, chance = np.array(
+            [(seen.detected, seen.labelled, seen.probability) for seen in observations]
+        ).T
+        # Fitted as a departure from the detector, which so stands where the sample says nothing.
+        root = chance**-0.5
+        design = np.column_stack([root, root * detected])
+        intercept, tilt = np.linalg.lstsq(design, root * (labelled - detected))[0]
+        errors = (labelled - intercept - (1 + tilt) * detected) / chance
+        sessions = (seen.session for seen in observations)
+        return cls(
+            float(intercept), float(1 + tilt), dict(zip(sessions, errors.tolist(), strict=True))
+        )
+
+    def apply(self, detected: Any, checkable: Any, error: Any) -> Any:
+        """In arithmetic that numpy and Spark both accept.
+
+        `checkable` is 1 if the session could have been labelled, and `error` is 0 unless it was.
+        """
+        return detected + checkable * (detected * (self.slope - 1) + self.intercept) + error
+
+
+def never_negative(survey: pa.Table, values: Sequence[str]) -> pa.Table:
+    """A corrected session can be below 0 but its rate cannot, so the estimator may give an NIR."""
+    for name in (f"{value_field(place)}_min" for place in range(len(values))):
+        least = pc.max_element_wise(survey[name], 0.0, skip_nulls=False)
+        survey = survey.drop_columns(name).append_column(name, least)
+    return survey

@@ -1,0 +1,96 @@
+"""What one calibration found, and its record in the home. It holds no text."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Final
+
+from pydantic import TypeAdapter, ValidationError
+
+from nirboard.errors import InputError
+from nirboard.review.calibration.accuracy import Accuracy, Change, Checked
+from nirboard.review.calibration.comparison import Beside, Rescoring
+from nirboard.review.calibration.retraining import Retraining
+from nirboard.review.calibration.weights import Reweighing
+
+_RECORD: Final = "calibration.json"
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Plain counts, for turns that were picked for being hard and so stand for no others."""
+
+    label: str
+    both: int
+    detector_only: int
+    people_only: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measured:
+    """The part of a calibration that later ones read."""
+
+    time: datetime
+    sample: str
+    drawn: datetime
+    specification: str
+    accuracy: list[Accuracy]
+    retraining: Retraining
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calibration(Measured):
+    simulated: bool
+    sessions: dict[str, int]  # labelled, by model
+    turns: int
+    uncertain_turns: int
+    uncertain: list[Agreement]
+    drift_since: str | None  # the earlier sample
+    drift: list[Change]
+    corrected: list[Beside]  # the detector's row, then the label-corrected one
+    weights: list[Reweighing]
+    proposal: Path | None
+    rescoring: Rescoring | None
+    warnings: list[str]
+
+    def save(self, home: Path) -> None:
+        folder = folder_for(home, self.time)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        (folder / _RECORD).write_bytes(TypeAdapter(Calibration).dump_json(self, indent=1))
+
+    def to_dict(self) -> dict[str, Any]:
+        return dict(TypeAdapter(Calibration).dump_python(self, mode="json"))
+
+
+def folder_for(home: Path, time: datetime) -> Path:
+    return home / "calibrations" / f"{time:%Y%m%d-%H%M%S-%f}"[:-3]
+
+
+def earlier_calibrations(home: Path) -> list[Measured]:
+    """Newest first."""
+    found = []
+    for record in sorted(home.glob(f"calibrations/*/{_RECORD}"), reverse=True):
+        try:
+            found.append(TypeAdapter(Measured).validate_json(record.read_bytes()))
+        except ValidationError:
+            raise InputError(f"{record} is damaged; restore it or remove it") from None
+    return found
+
+
+def latest_record(home: Path) -> dict[str, Any] | None:
+    """As it was saved. A report can do without one that is damaged."""
+    newest = max(home.glob(f"calibrations/*/{_RECORD}"), default=None)
+    with suppress(ValidationError, OSError):
+        if newest:
+            content = newest.read_bytes()
+            TypeAdapter(Measured).validate_json(content)
+            return dict(json.loads(content))
+    return None
+
+
+def agreement(turns: Sequence[Checked], label: str) -> Agreement:
+    said = [(label in turn.detected, label in turn.labelled) for turn in turns]
+    return Agreement(label, *map(said.count, [(True, True), (True, False), (False, True)]))

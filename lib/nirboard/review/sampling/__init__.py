@@ -1,0 +1,1 @@
+"""Draws a blind sample of turns for people to label, and reads their answers."""

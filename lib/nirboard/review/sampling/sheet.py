@@ -1,0 +1,37 @@
+"""A sample as a CSV file in which a spreadsheet finds no formula, number or date."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping
+from typing import Final
+
+from nirboard.review.sampling.sample import Sample
+from nirboard.review.turns import ReviewTurn
+
+ITEM: Final = "item"
+NONE: Final = "none"
+NOT_ASKED: Final = "n/a"
+
+# A spreadsheet that expects another separator starts a cell after any of these, quoted or not.
+_FORMULA = re.compile(r"([,;\t\r\n][ \"]*+)(?=[=+\-@＝＋－＠])")
+_CELL_LIMIT = 32_000
+
+
+def render_sheet(sample: Sample, turns: Mapping[int, ReviewTurn]) -> str:
+    sheet = io.StringIO()
+    sheet.write("\N{BYTE ORDER MARK}")  # or Excel misreads all but ASCII
+    rows = csv.writer(sheet)
+    rows.writerow([ITEM, "case", "request", "reply", "turn", NONE, *sample.labels, *sample.ratings])
+    for item in sample.items():
+        turn = turns[item.event]
+        said = [("Person", turn.request), ("Agent", turn.reply), ("Person", turn.text)]
+        marks = [""] * (1 + len(sample.labels))
+        ratings = ["" if item.takes_ratings else NOT_ASKED] * len(sample.ratings)
+        rows.writerow([item.name, item.case_number, *(_cell(*s) for s in said), *marks, *ratings])
+    return sheet.getvalue()
+
+
+def _cell(speaker: str, text: str) -> str:
+    """Starting with a word is what keeps the cell as text."""
+    return _FORMULA.sub(r"\1'", f"{speaker}: {text}".replace("\0", ""))[:_CELL_LIMIT]

@@ -1,0 +1,1 @@
+"""Checks of the experiment's design, and the verdict that they give."""

@@ -1,0 +1,131 @@
+"""Covariate balance: once standardised, did the models serve the same sort of sessions?"""
+
+from collections.abc import Iterator, Sequence
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from nirboard.stats.estimates.bootstrap import ROUNDING, Estimate, alarm_threshold
+from nirboard.stats.estimates.standardise import Standardised
+from nirboard.stats.findings import Balance, Diagnostic
+from nirboard.stats.summed import Summed
+from nirboard.stats.sums.cells import Floats
+from nirboard.stats.sums.covariates import START_TIME, product
+
+_FROM_MIDDLE: Final = f"{START_TIME}=far from the middle"
+#: The variance of the squares of evenly spread, standardised times.
+_EVEN_SPREAD: Final = 0.8
+
+
+class _Gap(NamedTuple):
+    covariate: str
+    model: int
+    smd: Estimate
+
+
+def check_balance(sample: Summed) -> tuple[Diagnostic, list[Balance]]:
+    ranked = sample.roster.ranked
+    if ranked is None:
+        return Diagnostic("balance", None, "Balance was not checked: no models are ranked."), []
+    gaps = list(_gaps(sample, ranked, ranked.models))
+    for model, beside in sample.roster.provisional.items():
+        gaps += _gaps(sample, beside, [model])
+    limit, most = alarm_threshold(len(gaps)), sample.settings.max_imbalance
+    table = [
+        Balance(
+            covariate=gap.covariate,
+            model=sample.cells.models[gap.model],
+            smd=gap.smd.value,
+            adjusted=True,
+            failed=abs(gap.smd.value) > max(most, limit * gap.smd.se),
+        )
+        for gap in gaps
+    ]
+    return _diagnose(table), [*table, *_strata_as_logged(sample, ranked)]
+
+
+def _diagnose(table: list[Balance]) -> Diagnostic:
+    if not table:
+        return Diagnostic("balance", None, "Balance was not checked: no covariate varies.")
+    failed = sorted((entry for entry in table if entry.failed), key=lambda entry: -abs(entry.smd))
+    if not failed:
+        checked = ", ".join(dict.fromkeys(entry.covariate.partition("=")[0] for entry in table))
+        return Diagnostic("balance", True, f"The models' sessions are alike in {checked}.")
+    worst, names = failed[0], dict.fromkeys(entry.covariate.partition("=")[0] for entry in failed)
+    note = (
+        f"The models' sessions differ in {', '.join(names)}: on {worst.covariate}, {worst.model} "
+        f"lies {abs(worst.smd):.2f} standard deviations from the average model."
+    )
+    fixes = []
+    if START_TIME in names:
+        fixes.append("Log each session's probability, or list each change in routing.periods.")
+    if others := [name for name in names if name != START_TIME]:
+        fixes.append(f"Route regardless of {', '.join(others)}, or make that a stratum.")
+    return Diagnostic("balance", False, note, " ".join(fixes))
+
+
+def _gaps(sample: Summed, among: Standardised, models: Sequence[int]) -> Iterator[_Gap]:
+    extra = among.cells.extra
+    for covariate in sample.plan.covariates:
+        # When a paired run gave a task to a model has no bearing on which task it was.
+        if covariate.adjusts or sample.design != "paired":
+            sums, squares = extra[covariate.key], extra[product(covariate.key, covariate.key)]
+            yield from _standardised(covariate.name, among, models, sums, squares)
+            if covariate.key == "time":
+                yield from _from_middle(among, models, sums, squares)
+    for name in sample.columns.balance:
+        if name in sample.facets and len(sample.facets[name].levels) > 1:
+            cells = among.within(sample.facets[name])
+            split = Standardised(cells, among.models, sample.settings)
+            for level, value in enumerate(cells.levels):
+                sums = cells.weight * (cells.level == level)
+                label = value if value in sample.levels[name] else f"(unnamed {level + 1})"
+                yield from _standardised(f"{name}={label}", split, models, sums, sums)
+
+
+def _standardised(
+    name: str, among: Standardised, models: Sequence[int], sums: Floats, squares: Floats
+) -> Iterator[_Gap]:
+    weight = among.cells.weight.sum()
+    variance = squares.sum() / weight - (sums.sum() / weight) ** 2
+    if variance > ROUNDING:
+        yield from _scaled(name, among, models, sums / np.sqrt(variance))
+
+
+def _from_middle(
+    among: Standardised, models: Sequence[int], times: Floats, squares: Floats
+) -> Iterator[_Gap]:
+    """A ramp that is rolled back leaves the mean time alone, but not the distance from it."""
+    weight = among.cells.weight
+    middle = times.sum() / weight.sum()
+    distances = squares - 2 * middle * times + middle**2 * weight
+    variance = distances.sum() / weight.sum()
+    if variance > ROUNDING:
+        scale = variance * np.sqrt(_EVEN_SPREAD)
+        yield from _scaled(_FROM_MIDDLE, among, models, distances / scale)
+
+
+def _scaled(name: str, among: Standardised, models: Sequence[int], sums: Floats) -> Iterator[_Gap]:
+    means = among.mean(sums)
+    smd = means - means.mean(axis=0)
+    yield from (_Gap(name, m, Estimate.of(smd[among.models.index(m)])) for m in models)
+
+
+def _strata_as_logged(sample: Summed, ranked: Standardised) -> Iterator[Balance]:
+    cells = sample.cells
+    sessions = cells.by_model(cells.sessions)[ranked.models]
+    for place, name in enumerate(sample.columns.strata):
+        for value in sample.levels[name]:
+            inside = cells.by_model(cells.sessions * cells.labelled(place, value))[ranked.models]
+            shares, overall = inside / sessions, inside.sum() / sessions.sum()
+            if not 0 < overall < 1:
+                continue
+            smds = (shares - shares.mean()) / np.sqrt(overall * (1 - overall))
+            for model, smd in zip(ranked.models, smds.tolist(), strict=True):
+                yield Balance(
+                    covariate=f"{name}={value}",
+                    model=cells.models[model],
+                    smd=smd,
+                    adjusted=False,
+                    failed=False,
+                )

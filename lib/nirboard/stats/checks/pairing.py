@@ -1,0 +1,51 @@
+"""Paired runs: every model is judged on the same tasks."""
+
+from nirboard.config import StatisticsSettings
+from nirboard.stats.findings import Diagnostic
+from nirboard.stats.metrics import Metrics
+from nirboard.stats.sums.first_pass import FirstPass, take_first_pass
+from nirboard.stats.sums.sessions import Sessions
+
+
+def pair_up(
+    sessions: Sessions, survey: FirstPass, metrics: Metrics, settings: StatisticsSettings
+) -> tuple[Sessions, FirstPass, Diagnostic]:
+    """Keeps the tasks that every model ran. If there are none it keeps all, and the check fails.
+
+    A model too small to be ranked has no say, or one stray run would empty the board.
+    """
+    large = [name for name, own in survey.models.items() if own.sessions >= settings.min_sessions]
+    models = large if len(large) >= 2 else list(survey.models)
+    paired = sessions.paired(models)
+    kept = take_first_pass(paired, metrics)
+    if not kept.sessions:
+        why = "No task was run by every model" if survey.tasks else "No session names its task"
+        fix = "Give every model the same tasks, and log each task's id."
+        return sessions, survey, Diagnostic("pairing", False, f"{why}, so none is paired.", fix)
+
+    who = "every model" if len(models) == len(survey.models) else "every model with enough sessions"
+    if kept.sessions == survey.sessions:
+        note = f"Paired: all {kept.tasks:,} tasks were run by {who}."
+    else:
+        note = (
+            f"Paired: only the {kept.tasks:,} of {survey.tasks:,} tasks that {who} ran are kept, "
+            f"with {kept.sessions:,} of {survey.sessions:,} sessions, and the board holds for "
+            f"those tasks.{_missing_runs(sessions, survey, kept, metrics, models)}"
+        )
+    if survey.tasks - kept.tasks > settings.max_unpaired_share * survey.tasks:
+        fix = "Too many tasks are dropped: run the missing ones, and log a crash as a failure."
+        return paired, kept, Diagnostic("pairing", False, note, fix)
+    return paired, kept, Diagnostic("pairing", True, note)
+
+
+def _missing_runs(
+    sessions: Sessions, survey: FirstPass, kept: FirstPass, metrics: Metrics, models: list[str]
+) -> str:
+    if kept.tasks == survey.tasks:
+        return ""
+    ran = {name: take_first_pass(sessions.paired([name]), metrics).tasks for name in models}
+    gaps = [f"{name} lacks {survey.tasks - n:,}" for name, n in ran.items() if n < survey.tasks]
+    return (
+        f" Of the tasks, {', '.join(gaps)}. The result assumes that those runs were not lost for "
+        "failing; if one crashed, log it as a failure."
+    )

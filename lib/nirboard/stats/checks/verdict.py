@@ -1,0 +1,135 @@
+"""Whether a board may be read as cause and effect. Checks can refute a design, never prove one."""
+
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from nirboard.stats.checks.balance import check_balance
+from nirboard.stats.checks.exposure import (
+    check_crossover,
+    check_overlap,
+    check_switches,
+    users_keep_models,
+)
+from nirboard.stats.checks.sample_ratio import check_split
+from nirboard.stats.findings import Balance, Diagnostic
+from nirboard.stats.summed import Summed
+
+NOTHING_RANKED: Final = "No models are ranked, so no difference is put down to them."
+
+#: Runs of a task are even if they vary by under this part of what random routing would give.
+_EVEN_RUNS: Final = 0.1
+
+_UNDECLARED: Final = (
+    "Sessions were not declared to get their model at random, so a gap may come from who used "
+    "each model, when, and for what."
+)
+
+
+class Judgement(NamedTuple):
+    verdict: str
+    reasons: list[str]
+    diagnostics: list[Diagnostic]
+    balance: list[Balance]
+
+
+def judge(sample: Summed) -> Judgement:
+    balanced, balance = check_balance(sample)
+    checks = [sample.pairing or check_split(sample), balanced]
+    checks += [check_overlap(sample), check_switches(sample)]
+    if sample.study.routing.unit == "user" and sample.design != "paired":
+        checks.append(check_crossover(sample))
+
+    failures = [f"{check.note} {check.fix}" for check in checks if check.passed is False]
+    failures += _unlogged(sample)
+    doubts = _doubts(sample)
+    if sample.roster.ranked is None:
+        return Judgement("descriptive", [NOTHING_RANKED, *failures], checks, balance)
+    if not failures and not doubts:
+        return Judgement("randomised", [], checks, balance)
+    verdict = "adjusted" if not failures and _adjusts(sample) else "descriptive"
+    return Judgement(verdict, failures + doubts, checks, balance)
+
+
+def _doubts(sample: Summed) -> list[str]:
+    """Why the design cannot be taken for a random one, whatever the checks find."""
+    if sample.design == "paired":
+        return _uneven_runs(sample)
+    unknown = _of_unknown_chance(sample)
+    if sample.design == "observational":
+        declare = "If the router chose at random, say so with --design randomised."
+        route = "Route at random, log each session's probability, and use --design randomised."
+        return [f"{_UNDECLARED} {route if unknown else declare}"]
+    if sample.study.routing.unit == "user" and sample.plan.clusters.usual != "user":
+        return [
+            "Routing is by user, and too few users are known to tell the models from their users. "
+            f"It takes {sample.settings.min_users} users, named in most sessions."
+        ]
+    if "user" not in sample.plan.clusters.fields and users_keep_models(sample):
+        return [
+            "Hardly any user met two models, so routing looks to be by user, and there are too few "
+            "users to tell the models from them. Say so with --unit user, which takes "
+            f"{sample.settings.min_users} users."
+        ]
+    if not unknown:
+        return []
+    return [
+        f"The design is declared randomised, but the chance of getting {', '.join(unknown)} is not "
+        "known, so the traffic split cannot be checked. Log each session's probability, or list "
+        "the shares in routing.periods."
+    ]
+
+
+def _uneven_runs(sample: Summed) -> list[str]:
+    """A column that was only taken for the task must look like one."""
+    column, ranked, cells = sample.study.assumed_task, sample.roster.ranked, sample.cells
+    if column is None or ranked is None:
+        return []
+    runs = cells.by_model_and_bucket(cells.sessions)[ranked.models]
+    shares = runs.sum(axis=1) / runs.sum()
+    by_chance = runs.sum() * (1 - shares @ shares)
+    if ((runs - np.outer(shares, runs.sum(axis=0))) ** 2).sum() <= _EVEN_RUNS * by_chance:
+        return []
+    return [
+        f"The models' shares of sessions vary between the values of {column!r}, so it may "
+        "not name tasks that they all ran. Name the task's column with --task."
+    ]
+
+
+def _unlogged(sample: Summed) -> list[str]:
+    """Sessions with no probability weigh least, which flatters a model if they are its failures."""
+    roster, most = sample.roster, sample.settings.max_unlogged_share
+    if not sample.plan.weights.use_probability or roster.ranked is None:
+        return []
+    names = [sample.cells.models[model] for model in (*roster.ranked.models, *roster.provisional)]
+    gaps = [
+        f"{missing / own.sessions:.1%} of {name}'s sessions"
+        for name, own in sample.survey.models.items()
+        if name in names and (missing := own.sessions - own.probability.count) > most * own.sessions
+    ]
+    if not gaps:
+        return []
+    return [
+        f"The probability is missing in {', '.join(gaps)}. They weigh too little, which bends the "
+        "figures if they went better or worse than the rest. Log it when the model is chosen."
+    ]
+
+
+def _of_unknown_chance(sample: Summed) -> list[str]:
+    cells, roster, schedule = sample.cells, sample.roster, sample.schedule
+    if sample.plan.weights.use_probability or roster.ranked is None:
+        return []
+    unknown = []
+    for model in [*roster.ranked.models, *roster.provisional]:
+        name, own = cells.models[model], cells.sessions * (cells.model == model)
+        covered = own[schedule.covers(name, cells.period, schedule.planned(name, cells))].sum()
+        if covered < sample.settings.min_coverage * own.sum():
+            unknown.append(name)
+    return unknown
+
+
+def _adjusts(sample: Summed) -> bool:
+    assert sample.roster.ranked is not None
+    strata = np.unique(sample.roster.ranked.cells.stratum)
+    cuped = any(covariate.adjusts for covariate in sample.plan.covariates)
+    return len(strata) > 1 or (cuped and bool(sample.plan.means))

@@ -1,0 +1,1 @@
+"""What a board says besides its ranks: trends, generations, guards and costs."""

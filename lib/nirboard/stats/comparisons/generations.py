@@ -1,0 +1,46 @@
+"""A model against its predecessor. The pair is named in advance, so its interval is a plain one."""
+
+from collections.abc import Iterator
+
+from nirboard.stats.estimates.bootstrap import Estimate
+from nirboard.stats.estimates.improvement import Improvement
+from nirboard.stats.estimates.measures import Measure
+from nirboard.stats.estimates.standardise import Standardised
+from nirboard.stats.findings import Generation
+from nirboard.stats.summed import Summed
+from nirboard.stats.sums.cells import Floats
+
+
+def compare_generations(sample: Summed) -> Iterator[Generation]:
+    roster, names = sample.roster, sample.cells.models
+    for new, name in enumerate(names):
+        predecessor = sample.study.predecessors.get(name)
+        if roster.ranked is None or predecessor not in names or predecessor == name:
+            continue
+        old = names.index(predecessor)
+        # Both are read on the period of the one that is provisional; if both are, each on its own.
+        new_side = roster.provisional.get(new) or roster.provisional.get(old) or roster.ranked
+        old_side = roster.provisional.get(old) or new_side
+        for measure in (sample.measures[metric] for metric in sample.headline):
+            after, before = (
+                _nir(sample, new_side, measure, new),
+                _nir(sample, old_side, measure, old),
+            )
+            if after is not None and before is not None:
+                gain = Estimate.of(after - before)
+                yield Generation(
+                    metric=measure.name,
+                    model=name,
+                    predecessor=names[old],
+                    gain=gain.value,
+                    low=gain.low,
+                    high=gain.high,
+                    indirect=new_side is not old_side,
+                )
+
+
+def _nir(sample: Summed, side: Standardised, measure: Measure, model: int) -> Floats | None:
+    ranked = sorted(measure.measurable(sample.roster.ranked))
+    if len(ranked) < 2 or not measure.measurable(side) >= {model, *ranked}:
+        return None
+    return Improvement(side, measure, sample.settings, ranked, [model]).nir(model)

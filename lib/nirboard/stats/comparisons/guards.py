@@ -1,0 +1,102 @@
+"""Ways in which a good figure can mislead, and whether this board shows signs of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Final, Literal
+
+from nirboard.stats.board import ALL, Row
+from nirboard.stats.estimates.measures import Measure
+from nirboard.stats.estimates.pairs import Gap, compare
+from nirboard.stats.findings import Gaming, SilenceOrder
+from nirboard.stats.metrics import FEEDBACK_RATE, SUCCESS
+from nirboard.stats.summed import Summed
+
+_ReadingName = Literal["left_out", "success"]
+
+_READINGS: Final[dict[_ReadingName, str]] = {
+    "left_out": "If sessions with no verdict are left out",
+    "success": "If sessions with no verdict count as successes",
+}
+
+
+def task_mix(sample: Summed) -> dict[str, float]:
+    """The share of each stratum in the traffic that the ranked models' values stand for."""
+    if sample.roster.ranked is None:
+        return {}
+    cells = sample.roster.ranked.cells
+    shares = {
+        f"{name}={value}": float(cells.mass[cells.labelled(place, value)].sum() / cells.mass.sum())
+        for place, name in enumerate(sample.columns.strata)
+        for value in sample.levels[name]
+    }
+    return {name: share for name, share in shares.items() if share}
+
+
+def find_gaming(sample: Summed, rows: Sequence[Row]) -> Iterator[Gaming]:
+    """A model that does nothing makes no mistakes. One that succeeds more on less is efficient."""
+    defined = sample.metrics.metrics | sample.metrics.scores
+    low = {(r.model, r.metric) for r in rows if r.slice == ALL and _is_clearly_low(r)}
+    winners = {
+        r.model for r in rows if (r.metric, r.slice) == (SUCCESS, ALL) and (r.points_low or 0) > 0
+    }
+    for metric, companions in sample.study.comparisons.gaming.items():
+        for model in sample.cells.models:
+            fell = [name for name in companions if (model, name) in low]
+            if fell and (model, metric) in low and model not in winners:
+                titles = " and ".join(defined[name].title.lower() for name in fell)
+                note = (
+                    f"{model} is clearly below the baseline in {defined[metric].title.lower()}, "
+                    f"but also in {titles}: it may make fewer errors only because it does less."
+                )
+                yield Gaming(model=model, metric=metric, fell=fell, note=note)
+
+
+def _is_clearly_low(row: Row) -> bool:
+    if row.value is None or row.baseline is None or row.points_low == row.points_high:
+        return False
+    assert row.points_low is not None
+    assert row.points_high is not None
+    return row.value < row.baseline and row.points_low * row.points_high > 0
+
+
+def read_silence(sample: Summed) -> Iterator[SilenceOrder]:
+    """The board counts silence as no success. These are the other two things that it could mean."""
+    defined, cells = sample.metrics.metrics, sample.cells
+    if SUCCESS not in defined or FEEDBACK_RATE not in defined or sample.roster.ranked is None:
+        return
+    success, verdicts = defined[SUCCESS], defined[FEEDBACK_RATE]
+    if cells.raw[verdicts.numerator].sum() == cells.sessions.sum():
+        return
+    usual = sample.measures[SUCCESS]
+    among_verdicts = success.model_copy(update={"denominator": verdicts.numerator})
+    yield from _read(sample, "left_out", replace(usual, parts=(among_verdicts,)))
+    generous = replace(usual, parts=(success, verdicts), weights=(1, -1), offset=1)
+    yield from _read(sample, "success", generous)
+
+
+def _read(sample: Summed, name: _ReadingName, measure: Measure) -> Iterator[SilenceOrder]:
+    models = sorted(measure.measurable(sample.roster.ranked))
+    if len(models) < 2:
+        return
+    names = [sample.cells.models[model] for model in models]
+    usual = {(g.leader, g.follower): g for g in _gaps(sample, sample.measures[SUCCESS], models)}
+    gaps = _gaps(sample, measure, models)
+    turned = [
+        (names[gap.leader], names[gap.follower])
+        for gap in gaps
+        if (was := usual.get((gap.follower, gap.leader)))
+        and min(gap.difference, was.difference) > 0
+        and (gap.significant or was.significant)
+    ]
+    order = dict.fromkeys(names[place] for gap in gaps for place in (gap.leader, gap.follower))
+    changes = "; ".join(f"{ahead} passes {behind}" for ahead, behind in turned)
+    outcome = f"the order changes: {changes}" if turned else "no clear gap is reversed"
+    yield SilenceOrder(
+        name=name, order=list(order), reversed=turned, note=f"{_READINGS[name]}, {outcome}."
+    )
+
+
+def _gaps(sample: Summed, measure: Measure, models: list[int]) -> list[Gap]:
+    ranked = sample.roster.ranked
+    assert ranked is not None
+    return compare(measure.sign * measure.combine(lambda part: ranked.ratio(part, models)))[1]

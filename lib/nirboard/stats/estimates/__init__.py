@@ -1,0 +1,1 @@
+"""Rates, intervals and ranks, computed from the cells."""

@@ -1,0 +1,88 @@
+"""All pairs at once (Westfall and Young's max-t), and the ranks that they leave possible."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from nirboard.stats.estimates.bootstrap import ALPHA, noise_of
+from nirboard.stats.sums.cells import Floats
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One that never varied cannot be tested, and has no `margin`."""
+
+    difference: float
+    margin: float | None
+    p_adjusted: float
+
+    @property
+    def significant(self) -> bool:
+        return self.p_adjusted <= ALPHA
+
+    @property
+    def low(self) -> float | None:
+        return None if self.margin is None else self.difference - self.margin
+
+    @property
+    def high(self) -> float | None:
+        return None if self.margin is None else self.difference + self.margin
+
+
+@dataclass(frozen=True)
+class Gap(Difference):
+    """The lead of one row of the replicates over another."""
+
+    leader: int
+    follower: int
+
+
+class Rank(NamedTuple):
+    rank: int
+    best: int
+    worst: int
+
+
+def compare(oriented: Floats) -> tuple[list[Rank], list[Gap]]:
+    """`oriented` has a row per model, higher when better: the estimate, then its replicates."""
+    value = oriented[:, 0]
+    noise = noise_of(oriented)
+    rank = 1 + (value[None, :] > value[:, None] + noise).sum(axis=1)
+    gaps = _gaps(oriented, np.argsort(rank, kind="stable").tolist(), noise)
+    decided = [gap for gap in gaps if gap.significant]
+    losses = np.bincount([gap.follower for gap in decided], minlength=len(value))
+    wins = np.bincount([gap.leader for gap in decided], minlength=len(value))
+    ranks = zip(rank.tolist(), (1 + losses).tolist(), (len(value) - wins).tolist(), strict=True)
+    return [Rank(*places) for places in ranks], gaps
+
+
+def _gaps(oriented: Floats, order: list[int], noise: float) -> list[Gap]:
+    leaders, followers = (np.take(order, side) for side in np.triu_indices(len(order), k=1))
+    differences = oriented[leaders] - oriented[followers]
+    tests = all_at_once(differences, noise)
+    return [
+        Gap(test.difference, test.margin, test.p_adjusted, int(leader), int(follower))
+        for test, leader, follower in zip(tests, leaders, followers, strict=True)
+    ]
+
+
+def all_at_once(differences: Floats, noise: float) -> list[Difference]:
+    """Tests each row of replicates against 0, with one chance in twenty of any false alarm."""
+    observed = np.where(np.abs(differences[:, 0]) > noise, differences[:, 0], 0)
+    se = differences[:, 1:].std(axis=1, ddof=1)
+    testable = se > noise
+    scale = np.where(testable, se, np.inf)
+
+    deviations = np.abs(differences[:, 1:] - differences[:, :1]) / scale[:, None]
+    extremes = np.sort(deviations.max(axis=0, initial=0))
+    draws = len(extremes)
+    p = (1 + draws - np.searchsorted(extremes, np.abs(observed) / scale)) / (draws + 1)
+    # This order statistic makes an interval exclude 0 exactly when its p is at most ALPHA.
+    critical = extremes[-int(ALPHA * (draws + 1))]
+    return [
+        Difference(
+            float(observed[i]), float(critical * se[i]) if testable[i] else None, float(p[i])
+        )
+        for i in range(len(observed))
+    ]

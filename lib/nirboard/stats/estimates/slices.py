@@ -1,0 +1,109 @@
+"""The rows and pairs of the whole board, of each stratum, and of each drill-down."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from typing import Final
+
+import numpy as np
+
+from nirboard.stats.board import ALL, Pair, Row
+from nirboard.stats.estimates.eligibility import Roster
+from nirboard.stats.estimates.improvement import annotate
+from nirboard.stats.estimates.measures import make_measures
+from nirboard.stats.estimates.ranking import Ranking
+from nirboard.stats.summed import Summed, is_outcome
+from nirboard.stats.sums.cells import Cells
+from nirboard.stats.sums.sessions import bin_labels
+
+#: The drill-down whose last bin holds the long sessions.
+LENGTH: Final = "turns"
+
+_DESCRIPTIVE: Final = (
+    "Descriptive: a model shapes which of its sessions fall here, so there are no ranks."
+)
+
+
+@dataclass
+class Slices:
+    sample: Summed
+    rows: list[Row] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, name: str, cells: Cells, roster: Roster) -> None:
+        """Cells of a facet hold only the headline metrics."""
+        sample = self.sample
+        metrics = sample.metrics.only(sample.headline) if cells.plan.facets else sample.metrics
+        for measure in make_measures(metrics, cells, sample.survey.values, roster.ranked):
+            if cells.plan.facets and measure.name not in sample.headline:
+                continue
+            ranking = Ranking(name, cells, roster, measure, sample.settings, sample.study)
+            rows, pairs = ranking.results()
+            self.rows += _name_smaller_baseline(rows, roster)
+            self.pairs += pairs
+        if roster.dropped_share:
+            self.notes.append(
+                f"Slice {name} leaves out {roster.dropped_share:.1%} of its traffic: strata in "
+                "which some ranked model has too few sessions."
+            )
+
+    def add_field(self, name: str) -> None:
+        sample, shown = self.sample, 0.0
+        descriptive = is_outcome(name, sample.metrics)
+        for label, cells in sample.parts(name):
+            shown += cells.sessions.sum()
+            self.add(label, cells, _no_ranks(cells) if descriptive else sample.roster_of(cells))
+        if hidden := sample.survey.sessions - int(shown):
+            held = f"{hidden:,} session{'s' * (hidden > 1)}"
+            self.notes.append(
+                f"Slices of {name} with {held} in all are not shown: each has fewer "
+                f"than {sample.settings.min_slice_users} users, or is not among the "
+                f"{sample.settings.max_slices} largest. They still count in the whole."
+            )
+
+    def add_weighted_length(self, weight: float) -> None:
+        """The raw rates if each long session counted `weight` times."""
+        sample, start = self.sample, len(self.rows)
+        cells, long = sample.facets[LENGTH], bin_labels(sample.columns.bins[LENGTH])[-1]
+        times = np.where(np.array(cells.levels) == long, weight, 1)[cells.level]
+        heavier = replace(
+            cells,
+            raw={name: sums * times for name, sums in cells.raw.items()},
+            nonzero={name: sums * times for name, sums in cells.nonzero.items()},
+        )
+        self.add(f"{LENGTH}={long}, counted {weight:g} times", heavier, _no_ranks(cells))
+        self.rows[start:] = [
+            replace(row, sessions=sample.survey.models[row.model].sessions)
+            for row in self.rows[start:]
+        ]
+
+
+def make_slices(sample: Summed) -> Slices:
+    slices, columns = Slices(sample), sample.columns
+    slices.add(ALL, sample.cells, sample.roster)
+    for name in sliced_fields(sample):
+        slices.add_field(name)
+    weight = sample.study.comparisons.long_weight
+    if weight and LENGTH in columns.by and LENGTH in columns.bins:
+        slices.add_weighted_length(weight)
+    return slices
+
+
+def sliced_fields(sample: Summed) -> Iterator[str]:
+    """A drill-down that puts every session in one slice would only repeat the board."""
+    yield from sample.columns.strata
+    for name in dict.fromkeys(sample.columns.by):
+        if name in sample.facets and len(sample.facets[name].levels) > 1:
+            yield name
+
+
+def _no_ranks(cells: Cells) -> Roster:
+    return Roster(None, {}, dict.fromkeys(range(len(cells.models)), _DESCRIPTIVE))
+
+
+def _name_smaller_baseline(rows: list[Row], roster: Roster) -> list[Row]:
+    names = sorted(row.model for row in rows if row.status == "ranked")
+    if roster.ranked is None or len(names) == len(roster.ranked.models):
+        return rows
+    note = f"This metric's baseline is the mean of {', '.join(names)}."
+    return [row if row.baseline is None else annotate(row, note) for row in rows]

@@ -1,0 +1,1 @@
+"""Sums the sessions into cells, which are all that the estimates need."""

@@ -1,0 +1,277 @@
+"""Sessions that fit in memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from typing import Final, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nirboard.stats.comparisons.redraw import Redraw
+from nirboard.stats.estimates.bootstrap import buckets_of
+from nirboard.stats.sums.cells import Floats, Ints, encode
+from nirboard.stats.sums.groups import Groups
+from nirboard.stats.sums.plan import UNTIMED, Plan
+from nirboard.stats.sums.sessions import (
+    NO_STRATUM,
+    NUMERAL,
+    OTHER,
+    Columns,
+    bin_labels,
+    locate,
+    wrong_type,
+)
+
+_ROWS: Final = ((), "count_all")
+
+
+class _Fields:
+    """A table of fields. Each label is grouped once, however many passes ask for it."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self.table = table
+        self.groups = cache(lambda name: Groups.of(table[name]))
+
+    def first_of(self, names: Sequence[str]) -> Groups:
+        """Each row under the first of `names` that it has."""
+        given = [name for name in names if _count(self.table[name])] or names[:1]
+        if len(given) == 1 or not self.table[given[0]].null_count:
+            return self.groups(given[0])
+        return Groups.of(pc.coalesce(*(self.table[name] for name in given)))
+
+
+@dataclass(frozen=True)
+class ArrowSessions:
+    """The `Sessions` protocol over an Arrow table."""
+
+    table: pa.Table
+    columns: Columns
+    paired_on: tuple[str, ...] = ()
+
+    def survey(self, values: Sequence[str]) -> pa.Table:
+        fields = self._fields(values)
+        table, models = fields.table, fields.groups("model")
+        survey = {"model": models.values, "sessions": models.sizes}
+        ranged = ["time", *self.columns.number_fields(values)]
+        counted = {name: table[name].is_valid() for name in (*self.columns.id_fields, *ranged)}
+        counted["user_or_task"] = pc.or_(counted["user"], counted["task"])
+        for name, is_given in counted.items():
+            survey[f"{name}_count"] = models.count(is_given)
+        for name in ranged:
+            survey[f"{name}_min"], survey[f"{name}_max"] = models.extremes(table[name])
+        for name in ("user", "task"):
+            survey[f"{name}s"] = pa.repeat(_count(fields.groups(name).values), len(models.values))
+        return pa.table(survey)
+
+    def aggregate(self, plan: Plan) -> pa.Table:
+        fields = self._fields(plan.values)
+        table = fields.table
+        labels = {name: fields.groups(name) for name in ("model", *self.columns.stratum_fields)}
+        places = {
+            "bucket": self._buckets(fields, plan),
+            "period": _periods(table["time"], plan.edges),
+        }
+        terms = plan.terms(cache(lambda name: _operand(table, name, plan)))
+        if not plan.facets:
+            return _sums(labels, places, terms)
+        return pa.concat_tables(
+            _sums(labels | _facet(table, facet, levels), places, terms)
+            for facet, levels in plan.facets.items()
+        )
+
+    def levels(self, limit: int) -> pa.Table:
+        fields = next(iter(self._read.values()), None) or self._fields(())  # any has the labels
+        order = [("sessions", "descending"), ("level", "ascending")]
+        return pa.concat_tables(
+            _levels(fields, facet).sort_by(order)[:limit] for facet in self.columns.label_fields
+        )
+
+    def crossovers(self, starts: Sequence[int]) -> int:
+        fields = self._fields(()).table
+        met = fields.append_column("period", pa.array(_periods(fields["time"], starts)))
+        met = met.group_by(["user", "period"]).aggregate([("model", "count_distinct")])
+        crossed = met.filter(pc.field("model_count_distinct") > 1)
+        return int(pc.count_distinct(crossed["user"]).as_py())
+
+    def paired(self, models: Sequence[str]) -> Self:
+        return replace(self, paired_on=tuple(models))
+
+    def redraw(self, plan: Plan, test: Redraw) -> pa.Table:
+        read = self._fields(plan.values)
+        fields = read.table
+        inputs = test.inputs(lambda name: _operand(fields, name, plan), plan)
+        inputs |= {name: fields[name] for name in ("model", *self.columns.stratum_fields)}
+        inputs["period"] = _periods(fields["time"], plan.edges)
+        inputs["unit"] = self._ids(read, test.unit_fields, plan)
+        return test.sums(pa.table(inputs).filter(pc.field("model").isin(test.pair)))
+
+    def _buckets(self, fields: _Fields, plan: Plan) -> Ints:
+        clusters = fields.first_of(plan.clusters.fields)
+        if plan.clusters.complete:
+            return buckets_of(clusters.values.to_pylist(), plan.seed, plan.buckets)[clusters.codes]
+        ids = self._ids(fields, plan.clusters.fields, plan)
+        if not _count(clusters.values):  # every id is made up, and so differs from the others
+            return buckets_of(ids.to_pylist(), plan.seed, plan.buckets)
+        clusters = Groups.of(ids)
+        return buckets_of(clusters.values.to_pylist(), plan.seed, plan.buckets)[clusters.codes]
+
+    def _ids(self, fields: _Fields, names: Sequence[str], plan: Plan) -> pa.ChunkedArray:
+        """Rows with none of `names` are numbered by content, never by position."""
+        table, labels = fields.table, ["model", *self.columns.stratum_fields]
+        known = pc.coalesce(*(table[name] for name in names))
+        keys = [np.asarray(known.is_valid(), np.int64), *(fields.groups(n).codes for n in labels)]
+        group = Groups.crossing(keys).codes
+        ordering = (table[name] for name in ("time", *self.columns.number_fields(plan.values)))
+        content = [np.asarray(column.fill_null(0)) for column in ordering if _count(column)]
+        facets = encode(table, list(self.columns.facet_fields))[1]
+        order = np.lexsort([facets, *reversed(content), group])
+        sizes, number = np.bincount(group), np.empty_like(order)
+        number[order] = np.arange(1, len(order) + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
+        parts = [*(table[name] for name in labels), pa.array(number).cast(pa.large_string())]
+        made_up = pc.binary_join_element_wise(*parts, pa.scalar(":", pa.large_string()))
+        return pc.coalesce(known, made_up)
+
+    def _fields(self, values: Sequence[str]) -> _Fields:
+        if (key := tuple(values)) not in self._read:
+            self._read[key] = _Fields(self._typed(values))
+        return self._read[key]
+
+    @cached_property
+    def _read(self) -> dict[tuple[str, ...], _Fields]:
+        return {}
+
+    def _typed(self, values: Sequence[str]) -> pa.Table:
+        columns = self.columns
+        labels = columns.label_fields.items()
+        fields = pa.table(
+            {"model": self._label(columns.model), "time": self._time(columns.time)}
+            | {field: self._level(name).fill_null(NO_STRATUM) for field, name in labels}
+            | {field: self._label(name) for field, name in columns.id_fields.items()}
+            | {field: self._number(name) for field, name in columns.number_fields(values).items()}
+        )
+        return _pair(fields, self.paired_on) if self.paired_on else fields
+
+    def _level(self, name: str) -> pa.ChunkedArray:
+        if (edges := self.columns.bins.get(name)) is None:
+            return self._label(name)
+        numbers = self._number(name)
+        bins = np.searchsorted(edges, np.asarray(numbers.fill_null(0)), side="right")
+        labels = pa.array(bin_labels(edges), pa.large_string()).take(bins)
+        return pc.if_else(numbers.is_valid(), labels, None)
+
+    def _column(self, name: str | None, *, numeric: bool = False) -> pa.ChunkedArray:
+        if name is None:
+            return pa.chunked_array([pa.nulls(self.table.num_rows)])
+        maps = [field.name for field in self.table.schema if pa.types.is_map(field.type)]
+        column, key = locate(name, self.table.column_names, maps)
+        found = self.table[column]
+        if key is not None:
+            found = pc.map_lookup(found, pa.scalar(key, found.type.key_type), "first")
+            if numeric and _is_number(found.type):
+                found = found.cast(pa.float64(), safe=False).fill_null(0)
+            elif numeric and name in self.columns.numerals:
+                numerals = pc.if_else(pc.match_substring_regex(found, NUMERAL), found, None)
+                found = numerals.cast(pa.float64())
+        return found.cast(found.type.value_type) if pa.types.is_dictionary(found.type) else found
+
+    def _label(self, name: str | None) -> pa.ChunkedArray:
+        column = self._column(name)
+        try:
+            text = column.cast(pa.large_string())
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            raise wrong_type(str(name), "nested or binary data", "names") from None
+        has_blanks = _count(text) and pc.min(pc.binary_length(text)).as_py() == 0
+        return pc.if_else(pc.equal(text, ""), None, text) if has_blanks else text
+
+    def _number(self, name: str | None) -> pa.ChunkedArray:
+        column = self._column(name, numeric=True)
+        if column.null_count == len(column):
+            return pa.chunked_array([pa.nulls(len(column), pa.float64())])
+        if not _is_number(column.type):
+            raise wrong_type(str(name), str(column.type), "numbers or booleans")
+        numbers = column.cast(pa.float64(), safe=False)
+        is_nan = pc.is_nan(numbers)
+        return pc.if_else(is_nan, np.inf, numbers) if pc.any(is_nan).as_py() else numbers
+
+    def _time(self, name: str | None) -> pa.ChunkedArray:
+        column = self._column(name)
+        if not (pa.types.is_timestamp(column.type) or pa.types.is_null(column.type)):
+            raise wrong_type(str(name), str(column.type), "timestamps")
+        return column.cast(pa.timestamp("us", "UTC"), safe=False).cast(pa.int64())
+
+
+def _count(column: pa.ChunkedArray | pa.Array) -> int:
+    return int(len(column) - column.null_count)
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    tests = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal, pa.types.is_boolean)
+    return any(test(kind) for test in tests)
+
+
+def _operand(fields: pa.Table, name: str, plan: Plan) -> Floats:
+    if name == "age":
+        age = np.maximum(plan.weights.end - np.asarray(fields["time"]), 0)
+        return np.asarray(age, dtype=np.float64)
+    if name.startswith("has_"):
+        return np.asarray(fields[name.removeprefix("has_")].is_valid(), dtype=np.float64)
+    missing = 1.0 if name == "probability" else 0.0
+    if not _count(fields[name]):
+        return np.full(len(fields), missing)
+    return np.asarray(fields[name].fill_null(missing), dtype=np.float64)
+
+
+def _sums(labels: dict[str, Groups], places: dict[str, Ints], terms: dict[str, Floats]) -> pa.Table:
+    cells = Groups.crossing([*(label.codes for label in labels.values()), *places.values()])
+    rows = np.asarray(cells.values)
+    return pa.table(
+        {name: label.values.take(label.codes[rows]) for name, label in labels.items()}
+        | {name: place[rows] for name, place in places.items()}
+        | {"sessions": cells.sizes}
+        | {name: cells.sums(term) for name, term in terms.items()}
+    )
+
+
+def _levels(fields: _Fields, facet: str) -> pa.Table:
+    levels, has_user = fields.groups(facet), fields.table["user"].is_valid()
+    pairs = np.asarray(Groups.crossing([levels.codes, fields.groups("user").codes]).values)
+    named = pairs[np.asarray(has_user)[pairs]]
+    return pa.table({
+        "facet": pa.repeat(facet, len(levels.values)),
+        "level": levels.values,
+        "sessions": levels.sizes,
+        "with_user": levels.count(has_user),
+        "users": np.bincount(levels.codes[named], minlength=len(levels.values)),
+    })  # fmt: skip
+
+
+def _facet(fields: pa.Table, facet: str, kept: Sequence[str]) -> dict[str, Groups]:
+    level = fields[facet]
+    level = pc.if_else(pc.is_in(level, pa.array(kept, level.type)), level, OTHER)
+    return {
+        "facet": Groups(pa.array([facet]), np.zeros(len(level), np.int64)),
+        "level": Groups.of(level),
+    }
+
+
+def _pair(fields: pa.Table, models: Sequence[str]) -> pa.Table:
+    runs = fields.group_by(["task", "model"]).aggregate([_ROWS])
+    reach = runs.filter(pc.field("model").isin(models)).group_by("task").aggregate([_ROWS])
+    shared = reach.filter(pc.field("count_all") == len(models))["task"]
+    kept = fields.join(
+        runs.filter(pc.field("task").isin(shared.combine_chunks())),
+        ["task", "model"],
+        None,
+        "inner",
+    )
+    mass = pc.divide(kept["mass"].fill_null(1), kept["count_all"])
+    return kept.drop_columns(["mass", "count_all"]).append_column("mass", mass)
+
+
+def _periods(time: pa.ChunkedArray, edges: Sequence[int]) -> Ints:
+    if not _count(time):
+        return np.full(len(time), UNTIMED)
+    passed = np.searchsorted(np.array(edges, np.int64), np.asarray(time.fill_null(0)), side="right")
+    return np.where(np.asarray(time.is_valid()), passed, UNTIMED)

@@ -1,0 +1,125 @@
+"""The first pass: who served how much and when, and whether the numbers can be used at all."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from nirboard.errors import InputError
+from nirboard.stats.metrics import Metrics
+from nirboard.stats.sums.sessions import Sessions, value_field
+
+
+@dataclass(frozen=True)
+class Extent:
+    """How many values a column holds, and their range, which is 0 to 0 if it holds none."""
+
+    count: int
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, field: str, rows: Sequence[Mapping[str, Any]]) -> Self:
+        rows = [row for row in rows if row[f"{field}_count"]]
+        return cls(
+            count=sum(row[f"{field}_count"] for row in rows),
+            low=min((row[f"{field}_min"] for row in rows), default=0),
+            high=max((row[f"{field}_max"] for row in rows), default=0),
+        )
+
+    @property
+    def magnitude(self) -> float:
+        return max(abs(self.low), abs(self.high))
+
+
+@dataclass(frozen=True)
+class ModelTraffic:
+    """One model's sessions."""
+
+    sessions: int
+    probability: Extent
+    time: Extent
+
+
+@dataclass(frozen=True)
+class FirstPass:
+    models: dict[str, ModelTraffic]
+    users: int
+    tasks: int
+    with_id: dict[str, int]
+    time: Extent
+    probability: Extent
+    mass: Extent
+    values: dict[str, Extent]
+    covariates: dict[str, Extent]
+
+    @property
+    def sessions(self) -> int:
+        return sum(traffic.sessions for traffic in self.models.values())
+
+
+def take_first_pass(sessions: Sessions, metrics: Metrics) -> FirstPass:
+    """Raises InputError if any number would make an estimate meaningless."""
+    columns = sessions.columns
+    rows = sessions.survey(metrics.columns).to_pylist()
+    if nameless := sum(row["sessions"] for row in rows if row["model"] is None):
+        raise InputError(
+            f"column {columns.model!r} is empty in {nameless:,} of the rows; drop them"
+        )
+    survey = FirstPass(
+        models={
+            row["model"]: ModelTraffic(
+                row["sessions"], Extent.of("probability", [row]), Extent.of("time", [row])
+            )
+            for row in sorted(rows, key=lambda row: row["model"])
+        },
+        users=rows[0]["users"] if rows else 0,
+        tasks=rows[0]["tasks"] if rows else 0,
+        with_id={
+            field: sum(row[f"{field}_count"] for row in rows)
+            for field in (*columns.id_fields, "user_or_task")
+        },
+        time=Extent.of("time", rows),
+        probability=Extent.of("probability", rows),
+        mass=Extent.of("mass", rows),
+        values={name: Extent.of(value_field(i), rows) for i, name in enumerate(metrics.columns)},
+        covariates={name: Extent.of(f, rows) for f, name in columns.covariate_fields.items()},
+    )
+    _check_values(survey, metrics)
+    _check_probability(survey.probability, columns.probability)
+    if columns.mass is not None and survey.sessions:
+        _check_mass(survey, columns.mass)
+    return survey
+
+
+def _check_values(survey: FirstPass, metrics: Metrics) -> None:
+    denominators = {metric.denominator for metric in metrics.metrics.values()}
+    for name, extent in survey.values.items():
+        if 0 < extent.count < survey.sessions:
+            raise InputError(
+                f"column {name!r} is null or NaN in {survey.sessions - extent.count:,} of "
+                f"{survey.sessions:,} rows; where a metric does not apply, write 0 in both its "
+                "numerator and a denominator column"
+            )
+        if name in denominators and extent.low < 0:
+            raise InputError(f"column {name!r} holds negative numbers, so it is no denominator")
+    for name, extent in (survey.values | survey.covariates).items():
+        if math.isinf(extent.magnitude):
+            raise InputError(f"column {name!r} holds NaN or infinity; mend or drop those rows")
+
+
+def _check_probability(extent: Extent, name: str | None) -> None:
+    if extent.count and not 0 < extent.low <= extent.high <= 1:
+        raise InputError(
+            f"column {name!r} must hold each session's probability of getting its model: "
+            "a number above 0 and at most 1"
+        )
+
+
+def _check_mass(survey: FirstPass, name: str) -> None:
+    mass = survey.mass
+    if mass.count < survey.sessions or mass.low < 0 or not 0 < mass.high < math.inf:
+        raise InputError(
+            f"column {name!r} must hold a finite weight of 0 or more in every row, "
+            "and one above 0 in some"
+        )

@@ -1,0 +1,226 @@
+"""What the second pass sums. It is decided here, once, so that every backend does the same."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, Final, Self
+
+from nirboard.config import StatisticsSettings
+from nirboard.errors import InputError
+from nirboard.stats.metrics import Metrics
+from nirboard.stats.study import MICROSECONDS_PER_DAY, microseconds
+from nirboard.stats.sums.covariates import Covariate, cuped_terms, make_covariates
+from nirboard.stats.sums.first_pass import FirstPass
+from nirboard.stats.sums.sessions import PRECISION, SCALE, value_field
+
+#: The period of a session that has no time. Others count the plan's edges that they have passed.
+UNTIMED: Final = -1
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """A session's cluster is the first of `fields` that it has, else the session alone."""
+
+    fields: tuple[str, ...]
+    usual: str
+    complete: bool  # every session is known to have one of the fields
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SessionWeights:
+    """A session's mass is its share of the target traffic; its weight is mass over probability."""
+
+    use_probability: bool
+    mass_scale: float | None
+    half_life: float | None  # in microseconds, like `end`
+    end: int
+    notes: tuple[str, ...]
+
+    @property
+    def uniform(self) -> bool:
+        return not (self.use_probability or self.mass_scale or self.half_life)
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    buckets: int
+    clusters: Clusters
+    weights: SessionWeights
+    edges: tuple[int, ...]
+    values: tuple[str, ...]
+    scales: dict[str, float]  # for each summed value
+    required: tuple[str, ...]
+    covariates: tuple[Covariate, ...]
+    means: tuple[str, ...]  # the values that CUPED adjusts
+    least_probability: float
+    facets: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the levels kept apart
+
+    def split_by(self, facets: Mapping[str, Sequence[str]], metrics: Metrics) -> Self:
+        """A narrower pass, which sums only what `metrics` need, once for each facet."""
+        return replace(
+            self,
+            facets=facets,
+            scales={name: self.scales[name] for name in metrics.summed},
+            required=metrics.required,
+            means=tuple(name for name in self.means if name in metrics.summed),
+            covariates=tuple(covariate for covariate in self.covariates if covariate.adjusts),
+        )
+
+    def field(self, value: str) -> str:
+        return value_field(self.values.index(value))
+
+    def terms(self, column: Callable[[str], Any]) -> dict[str, Any]:
+        """What each session adds to its cell, in arithmetic that numpy and Spark both accept.
+
+        `column` gives `time` or a number field; `has_FIELD`, 1 where that is not null; or `age`,
+        the time until `weights.end`. A null is 1 in `probability` and 0 elsewhere.
+        """
+        raw = {self.field(v): column(self.field(v)) * scale for v, scale in self.scales.items()}
+        terms = {f"raw_{field}": term for field, term in raw.items()}
+        terms |= {f"nonzero_{f}": column(f) != 0 for f in map(self.field, self.required)}
+        mass = self.mass(column)
+        weight = mass / column("probability") if self.weights.use_probability else mass
+        if not self.weights.uniform:
+            terms |= {f"weighted_{field}": weight * term for field, term in raw.items()}
+            terms |= {"mass": mass, "weight": weight}
+        means = {self.field(name): raw[self.field(name)] for name in self.means}
+        extra = {name: weight * t for name, t in cuped_terms(self.covariates, means, column)}
+        extra |= {} if self.facets else self._design_terms(column)
+        return terms | {f"extra_{name}": term for name, term in extra.items()}
+
+    def _design_terms(self, column: Callable[[str], Any]) -> dict[str, Any]:
+        terms = {"switched": column("switches") != 0}
+        if self.weights.use_probability:
+            logged, chance = column("has_probability"), column("probability")
+            # The square is scaled to stay within the range that is summed exactly.
+            square = logged * self.least_probability / chance / chance
+            terms |= {"logged": logged, "inverse": logged / chance, "inverse_square": square}
+        return terms
+
+    def mass(self, column: Callable[[str], Any]) -> Any:
+        scale, half_life = self.weights.mass_scale, self.weights.half_life
+        mass = column("mass") * scale if scale else column("mass") * 0.0 + 1.0
+        return mass * 0.5 ** (column("age") / half_life) if half_life else mass
+
+
+def make_plan(
+    survey: FirstPass,
+    metrics: Metrics,
+    settings: StatisticsSettings,
+    window_end: datetime | None,
+    cuts: Iterable[int] = (),
+) -> Plan:
+    """Time is cut at `cuts`, and wherever a model starts or stops."""
+    plain = {metric.numerator for metric in metrics.metrics.values() if not metric.denominator}
+    plan = Plan(
+        seed=settings.seed,
+        buckets=settings.buckets,
+        clusters=_clusters(survey, settings),
+        weights=_weights(survey, settings, window_end),
+        edges=tuple(sorted({*cuts, *_service_edges(survey, settings)})),
+        values=metrics.columns,
+        scales={
+            name: max(1, _unit_scale(survey.values[name].magnitude)) for name in metrics.summed
+        },
+        required=metrics.required,
+        covariates=make_covariates(survey),
+        means=tuple(sorted(plain)),
+        least_probability=survey.probability.low,
+    )
+    _check_range(plan, survey)
+    return plan
+
+
+def _clusters(survey: FirstPass, settings: StatisticsSettings) -> Clusters:
+    by_user = survey.users >= settings.min_users
+    fields = ("user", "task", "session") if by_user else ("task", "session")
+    grouped = survey.with_id["user_or_task" if by_user else "task"]
+    with_user = survey.with_id["user"] if by_user else 0
+    sizes = Counter(user=with_user, task=grouped - with_user, session=survey.sessions - grouped)
+    usual = sizes.most_common(1)[0][0]
+    notes = []
+    if survey.users and not by_user:
+        notes.append(
+            f"There are fewer than {settings.min_users} users ({survey.users}), so {usual}s are "
+            "resampled instead, and the board holds for these users only."
+        )
+    elif by_user and sizes["session"]:
+        notes.append(
+            f"{sizes['session']:,} of {survey.sessions:,} sessions name no user or task and count "
+            "as independent. If they share users, the intervals are too narrow."
+        )
+    complete = survey.sessions in (grouped, survey.with_id["session"])
+    return Clusters(fields, usual, complete, tuple(notes))
+
+
+def _weights(
+    survey: FirstPass, settings: StatisticsSettings, window_end: datetime | None
+) -> SessionWeights:
+    use_probability, probability_note = _probability_rule(survey, settings)
+    half_life, decay_note = _decay_rule(survey, settings)
+    # Only ratios of masses matter, so ages run from the newest session when that is earlier than
+    # the window's end. A distant end would otherwise round every mass to 0.
+    end = int(survey.time.high)
+    if window_end is not None:
+        end = min(end, microseconds(window_end))
+    return SessionWeights(
+        use_probability=use_probability,
+        mass_scale=_unit_scale(survey.mass.high) if survey.mass.count else None,
+        half_life=half_life,
+        end=end,
+        notes=tuple(filter(None, (probability_note, decay_note))),
+    )
+
+
+def _probability_rule(survey: FirstPass, settings: StatisticsSettings) -> tuple[bool, str | None]:
+    """A missing probability counts as 1, which would all but drop a large unlogged part."""
+    logged = survey.probability.count
+    if logged in (0, survey.sessions):
+        return logged > 0, None
+    gap = f"{survey.sessions - logged:,} of {survey.sessions:,} sessions have no probability"
+    if all(
+        t.probability.count >= settings.min_coverage * t.sessions for t in survey.models.values()
+    ):
+        return True, f"{gap}. They count as certain to get their model, and so weigh least."
+    return False, (
+        f"{gap}, so no probability is used, and changes in the models' shares of traffic are not "
+        "corrected for. Log one for every session."
+    )
+
+
+def _decay_rule(survey: FirstPass, settings: StatisticsSettings) -> tuple[float | None, str | None]:
+    days = settings.half_life_days
+    if days is None:
+        return None, None
+    if untimed := survey.sessions - survey.time.count:
+        return None, f"The half-life is not applied, because {untimed:,} sessions have no time."
+    return days * MICROSECONDS_PER_DAY, f"A session counts half for every {days:g} days of its age."
+
+
+def _service_edges(survey: FirstPass, settings: StatisticsSettings) -> set[int]:
+    spans = [t.time for t in survey.models.values() if t.sessions >= settings.min_sessions]
+    return {int(edge) for s in spans if s.count for edge in (s.low, s.high + 1)}
+
+
+def _unit_scale(magnitude: float) -> float:
+    """The power of two that brings `magnitude` near 1: exact, and tiny values keep their digits."""
+    return math.ldexp(1, min(1 - math.frexp(magnitude)[1], 1000))
+
+
+def _check_range(plan: Plan, survey: FirstPass) -> None:
+    limit = 10.0 ** (PRECISION - SCALE)
+    weight = survey.mass.high * plan.weights.mass_scale if plan.weights.mass_scale else 1
+    if plan.weights.use_probability:
+        weight /= survey.probability.low
+    if 2 * weight >= limit:
+        raise InputError("a probability is too close to 0 to weigh a session by; drop those rows")
+    for name in plan.scales:
+        if survey.values[name].magnitude * max(weight, 1) >= limit:
+            raise InputError(
+                f"column {name!r} holds values too large to sum exactly (the limit is {limit:.0e}, "
+                "after weighting); use a larger unit"
+            )

@@ -1,0 +1,155 @@
+"""What the estimator asks of a table of sessions, wherever that table lies."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from itertools import pairwise
+from typing import TYPE_CHECKING, Final, Protocol, Self
+
+import pyarrow as pa
+
+from nirboard.errors import InputError
+
+if TYPE_CHECKING:
+    from nirboard.stats.comparisons.redraw import Redraw
+    from nirboard.stats.sums.plan import Plan
+
+#: The stratum of a session whose stratum column is null or empty.
+NO_STRATUM: Final = "(none)"
+
+#: The values of a drill-down that are too rare to be shown apart.
+OTHER: Final = "(other)"
+
+#: A number written as text, as attributes hold it. Other text counts as a missing value.
+NUMERAL: Final = r"^-?[0-9]{1,30}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?$"
+
+#: Terms are rounded to this decimal type before they are summed, so that order cannot matter.
+PRECISION: Final = 28
+SCALE: Final = 12
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which column plays which part. `NAME.KEY` looks a key up in a map column.
+
+    `model` is the treatment, whatever that is. `covariates` are numbers for CUPED, `balance` holds
+    labels that the models must share alike, and `by` the drill-downs. `bins` turns a number into a
+    label. `switches` counts the times that another model took a session over.
+    """
+
+    model: str = "model"
+    strata: tuple[str, ...] = ()
+    user: str | None = None
+    task: str | None = None
+    session: str | None = None
+    probability: str | None = None
+    mass: str | None = None
+    time: str | None = None
+    switches: str | None = None
+    covariates: tuple[str, ...] = ()
+    balance: tuple[str, ...] = ()
+    by: tuple[str, ...] = ()
+    bins: Mapping[str, Sequence[float]] = field(default_factory=dict)
+
+    @property
+    def stratum_fields(self) -> dict[str, str]:
+        """Backends work on columns of fixed names, called fields, which cannot collide."""
+        return {f"stratum{place}": name for place, name in enumerate(self.strata)}
+
+    @property
+    def facet_fields(self) -> dict[str, str]:
+        """The labels that split the sessions further than the strata do."""
+        names = dict.fromkeys(name for name in (*self.balance, *self.by) if name not in self.strata)
+        return {f"facet{place}": name for place, name in enumerate(names)}
+
+    @property
+    def label_fields(self) -> dict[str, str]:
+        return self.stratum_fields | self.facet_fields
+
+    @property
+    def covariate_fields(self) -> dict[str, str]:
+        return {f"covariate{place}": name for place, name in enumerate(self.covariates)}
+
+    @property
+    def numerals(self) -> set[str]:
+        """The numbers that may be missing, or be text in a map."""
+        return {*self.covariates, *self.bins}
+
+    @property
+    def id_fields(self) -> dict[str, str | None]:
+        return {"user": self.user, "task": self.task, "session": self.session}
+
+    def number_fields(self, values: Sequence[str]) -> dict[str, str | None]:
+        named = {value_field(place): name for place, name in enumerate(values)}
+        design = {"probability": self.probability, "mass": self.mass, "switches": self.switches}
+        return {**design, **self.covariate_fields, **named}
+
+
+def bin_labels(edges: Sequence[float]) -> list[str]:
+    """One more than there are edges. A bin includes its lower edge."""
+    ends = [f"{edge:.15g}" for edge in edges]
+    inner = [f"{low} to under {high}" for low, high in pairwise(ends)]
+    return [f"under {ends[0]}", *inner, f"{ends[-1]} or more"]
+
+
+def value_field(place: int) -> str:
+    return f"value{place}"
+
+
+class Sessions(Protocol):
+    """Passes over the sessions, none of whose results grows with their number."""
+
+    @property
+    def columns(self) -> Columns: ...
+
+    def survey(self, values: Sequence[str]) -> pa.Table:
+        """One row per `model`.
+
+        It holds `sessions`; the distinct `users` and `tasks` of all models together;
+        `FIELD_count`, the non-null values, for the id fields, `user_or_task`, `time` and the number
+        fields; and `FIELD_min` and `FIELD_max` for the last two. Time is in microseconds. NaN is
+        infinity.
+        """
+
+    def aggregate(self, plan: "Plan") -> pa.Table:
+        """One row per `model`, stratum fields, `bucket` and `period`.
+
+        It holds `sessions`, and the decimal sum of each of the plan's terms. If the plan has
+        facets, each `facet` has all sessions once, further split by `level`.
+        """
+
+    def levels(self, limit: int) -> pa.Table:
+        """The `limit` commonest values of each label field, ties by name.
+
+        A row has `facet`, `level`, `sessions`, the distinct `users`, and `with_user`, the sessions
+        that name one.
+        """
+
+    def crossovers(self, starts: Sequence[int]) -> int:
+        """The users who met several models in one of the periods that `starts` cut time into."""
+
+    def paired(self, models: Sequence[str]) -> Self:
+        """Only the tasks that all of `models` ran. A model's repeats of a task share one mass."""
+
+    def redraw(self, plan: "Plan", test: "Redraw") -> pa.Table:
+        """What `test.sums` gives for the pair's sessions, added up over its keys."""
+
+
+def locate(name: str, available: Sequence[str], maps: Sequence[str]) -> tuple[str, str | None]:
+    """The column that holds `name`, and the key if it is an entry of a map."""
+    column, dot, key = name.partition(".")
+    if available.count(name) > 1:
+        raise InputError(f"the table has several columns named {name!r}; rename all but one")
+    if name in available:
+        return name, None
+    if dot and column in maps:
+        return column, key
+    spellings = {other.casefold(): other for other in available}
+    if close := get_close_matches(name.casefold(), spellings, n=1):
+        raise InputError(f"the table has no column {name!r}; did you mean {spellings[close[0]]!r}?")
+    raise InputError(f"the table has no column {name!r}; check the name against its header")
+
+
+def wrong_type(name: str, found: str, wanted: str) -> InputError:
+    found = "text" if "string" in found else found
+    return InputError(f"column {name!r} holds {found}; it must hold {wanted}")

@@ -1,0 +1,51 @@
+"""A run's name and description in MLflow: enough to skip the report on a quiet week."""
+
+import re
+from dataclasses import replace
+
+from nirboard.lake.runs import Run
+from nirboard.monitor.alert import Monitoring
+from nirboard.report.markdown import as_text, render_markdown
+from nirboard.report.summary import RunSummary
+from nirboard.tracking.record import TAG_LENGTH
+
+_MOST_ALERTS = 5
+
+
+def name_run(run: Run) -> str:
+    """By the end of its window, which stays the same when a week is run again."""
+    kind = f"{run.track} board" if run.status == "published" else "failed run"
+    when = f"to {run.window_end:%Y-%m-%d}" if run.window_end else f"{run.finished:%Y-%m-%d %H:%M}"
+    return f"{'simulated ' * run.simulated}{kind} {when}"
+
+
+def describe_run(summary: RunSummary) -> str:
+    """The run's summary.md with its alerts first, in as many whole paragraphs as a tag holds."""
+    _title, *rest = render_markdown(replace(summary, monitoring=Monitoring())).split("\n\n")
+    page = "index.html" if summary.board else "data-docs/index.html"
+    ending = f"The rest is in {page}, among the artifacts."
+    blocks = [
+        f"{_for_mlflow(block).strip()}\n\n" for block in (*_alerts(summary.monitoring), *rest)
+    ]
+    while sum(map(len, blocks)) + len(ending) > TAG_LENGTH or _ends_in_heading(blocks):
+        blocks.pop()
+    return "".join(blocks) + ending
+
+
+def _ends_in_heading(blocks: list[str]) -> bool:
+    return bool(blocks) and blocks[-1].startswith("### ")
+
+
+def _alerts(monitoring: Monitoring) -> list[str]:
+    lines = [
+        f"**{'Alert' if alert.new else 'Continuing alert'}:** "
+        + as_text(f"{alert.title.rstrip('.')}. {alert.detail}")
+        for alert in monitoring.alerts
+    ]
+    more = [f"The report lists all {len(lines)} alerts."] * (len(lines) > _MOST_ALERTS)
+    return lines[:_MOST_ALERTS] + more
+
+
+def _for_mlflow(markdown: str) -> str:
+    """Respells the escapes of `as_text`, as not every dialect lets a backslash disarm `<`."""
+    return re.sub(r"\\(.)", lambda escaped: f"&#{ord(escaped[1])};", markdown)

@@ -1,0 +1,142 @@
+"""Describes a run in MLflow's terms, and sends it as soon as the store will take it."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from nirboard.board.build import Draft
+from nirboard.errors import NirboardError
+from nirboard.lake.report_folders import settle_drafts
+from nirboard.lake.runs import Run, load_runs
+from nirboard.lake.workspace import Workspace
+from nirboard.pipeline.summary import summarise
+from nirboard.privacy import Redactor
+from nirboard.report.summary import RunSummary
+from nirboard.tracking.description import describe_run, name_run
+from nirboard.tracking.log import log_run
+from nirboard.tracking.outbox import Outbox
+from nirboard.tracking.record import RUN_ID, Input, TrackedRun
+from nirboard.tracking.store import Store
+from nirboard.words import plural
+
+
+class TrackingError(NirboardError):
+    """The tracking store is down, or refused the run."""
+
+
+def queue(workspace: Workspace, run: Run, draft: Draft, summary: RunSummary, report: Path) -> None:
+    """Call it before the `runs` row is written, so that no published run can miss MLflow."""
+    redact = Redactor(workspace.config.redaction).redact
+    tracked = TrackedRun(
+        name=name_run(run),
+        description=describe_run(summary),
+        published=run.status == "published",
+        started=run.started,
+        finished=run.finished,
+        params={name: redact(value) for name, value in _params(workspace, run).items()},
+        tags=_tags(run, summary),
+        counts=_counts(summary),
+        inputs=_inputs(draft, redact(workspace.lake.location)),
+        rows=summary.board.rows if summary.board else [],
+        artifacts=report,
+    )
+    Outbox(workspace.home).put(tracked)
+
+
+def track(workspace: Workspace, run: Run, draft: Draft, report: Path) -> str:
+    """Logs a run that is in the lake, after any that are still waiting. Returns MLflow's id."""
+    if run.run_id not in Outbox(workspace.home).waiting():
+        queue(workspace, run, draft, summarise(workspace, run, draft, None), report)
+    logged = log_waiting(workspace, recorded=[run.run_id])
+    if earlier := len(logged) - 1:
+        workspace.progress.note(f"Also logged {plural(earlier, 'earlier run')}")
+    return logged[run.run_id]
+
+
+def log_waiting(workspace: Workspace, recorded: Collection[str] = ()) -> dict[str, str]:
+    """Oldest first, and no further than the first that fails. Returns MLflow's id for each.
+
+    `recorded` are known to have a `runs` row. A run that has none was killed, and is dropped.
+    """
+    outbox, logged = Outbox(workspace.home), {}
+    store = Store.of(workspace.config.settings.mlflow, workspace.home)
+    if outbox.waiting().keys() - recorded:
+        runs = load_runs(workspace.lake)
+        settle_drafts(workspace.home, runs)
+        recorded = {run.run_id for run in runs}
+    for run_id, file in outbox.waiting().items():
+        if run_id in recorded:
+            try:
+                logged[run_id] = log_run(store, outbox.read(file))
+            except Exception as error:  # noqa: BLE001 - from a database, HTTP client or bucket
+                raise _still_waiting(workspace, store, error) from None
+        file.unlink()
+    return logged
+
+
+def _still_waiting(workspace: Workspace, store: Store, error: Exception) -> TrackingError:
+    outbox, words = Outbox(workspace.home), " ".join(str(error).split())
+    cause = Redactor(workspace.config.redaction).redact(words.replace(store.uri, store.address))
+    waiting = len(outbox.waiting())
+    return TrackingError(
+        f"{plural(waiting, 'run')} {'is' if waiting == 1 else 'are'} not in MLflow at "
+        f"{store.address} yet. The next run, or `nirboard track` with this --config, logs what "
+        f"waits in {outbox.folder}. The cause: {cause[:300]}"
+    )
+
+
+def _tags(run: Run, summary: RunSummary) -> dict[str, str]:
+    rules = sorted({alert.rule for alert in summary.monitoring.alerts})
+    return {
+        RUN_ID: run.run_id,
+        "verdict": run.verdict or "none",
+        "simulated": str(run.simulated).lower(),
+        "gate": "passed" if summary.board else "failed",
+        "alerts": ", ".join(rules) or "none",
+    }
+
+
+def _counts(summary: RunSummary) -> dict[str, int]:
+    """A rule that could not be judged has no count, rather than a reassuring 0."""
+    alerts = summary.monitoring.alerts
+    fired = [alert.rule for alert in alerts]
+    by_rule = {
+        "alerts." + re.sub(r"[^\w-]", "_", rule): fired.count(rule)
+        for rule in (*summary.monitoring.judged, *fired)
+    }
+    return {
+        **summary.counts,
+        "checks_failed": sum(not check.passed for check in summary.checks),
+        "alerts": len(alerts),
+        "alerts_new": sum(alert.new for alert in alerts),
+        **by_rule,
+    }
+
+
+def _params(workspace: Workspace, run: Run) -> dict[str, str]:
+    settings = workspace.config.settings
+    params = {
+        "track": run.track,
+        "window": settings.board.window,
+        "window_start": run.window_start and run.window_start.isoformat(),
+        "window_end": run.window_end and run.window_end.isoformat(),
+        "replay": settings.board.replay,
+        "design": settings.board.design,
+        "treatment": settings.board.treatment,
+        "strata": ", ".join(settings.board.strata) or None,
+        "reference": ", ".join(settings.comparisons.reference) or None,
+        "seed": run.seed,
+        "replicates": settings.statistics.replicates,
+        "half_life_days": settings.statistics.half_life_days,
+        "batch": run.batch,
+        "specification": run.specification,
+        "metrics_digest": workspace.config.metrics.digest(),
+        "redaction_digest": workspace.config.redaction.digest(),
+        "nirboard_version": run.version,
+    }
+    return {name: str(value) for name, value in params.items() if value is not None}
+
+
+def _inputs(draft: Draft, lake_name: str) -> list[Input]:
+    raw = [Input(read.source, "raw", read.version) for read in draft.intake.reads]
+    return [*raw, Input(f"{lake_name}/events", "events", draft.intake.batch)]
