@@ -25,8 +25,8 @@ TRUE_NIR = dict(zip(MODELS, RATES / RATES.mean() - 1, strict=True))
 
 
 class CorrectedSessions(ArrowSessions):
-    def survey(self, values):
-        return never_negative(super().survey(values), values)
+    def first_pass(self, values):
+        return never_negative(super().first_pass(values), values)
 
 
 def simulated_boards(rng, statistics, size=3000, labelled=100):

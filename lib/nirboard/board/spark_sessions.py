@@ -38,7 +38,7 @@ class SparkSessions:
     columns: Columns
     paired_on: tuple[str, ...] = ()
 
-    def survey(self, values: Sequence[str]) -> pa.Table:
+    def first_pass(self, values: Sequence[str]) -> pa.Table:
         fields = self._fields(values)
         ranged = ["time", *self.columns.number_fields(values)]
         survey = fields.groupBy("model").agg(

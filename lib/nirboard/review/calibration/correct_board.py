@@ -103,8 +103,8 @@ def correct_board(
 
 
 class _CorrectedSessions(SparkSessions):
-    def survey(self, values: Sequence[str]) -> pa.Table:
-        return never_negative(super().survey(values), values)
+    def first_pass(self, values: Sequence[str]) -> pa.Table:
+        return never_negative(super().first_pass(values), values)
 
 
 def _with_column(

@@ -50,7 +50,7 @@ class ArrowSessions:
     columns: Columns
     paired_on: tuple[str, ...] = ()
 
-    def survey(self, values: Sequence[str]) -> pa.Table:
+    def first_pass(self, values: Sequence[str]) -> pa.Table:
         fields = self._fields(values)
         table, models = fields.table, fields.groups("model")
         survey = {"model": models.values, "sessions": models.sizes}

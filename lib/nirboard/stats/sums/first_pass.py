@@ -61,7 +61,7 @@ class FirstPass:
 def take_first_pass(sessions: Sessions, metrics: Metrics) -> FirstPass:
     """Raises InputError if any number would make an estimate meaningless."""
     columns = sessions.columns
-    rows = sessions.survey(metrics.columns).to_pylist()
+    rows = sessions.first_pass(metrics.columns).to_pylist()
     if nameless := sum(row["sessions"] for row in rows if row["model"] is None):
         raise InputError(
             f"column {columns.model!r} is empty in {nameless:,} of the rows; drop them"

@@ -102,7 +102,7 @@ class Sessions(Protocol):
     @property
     def columns(self) -> Columns: ...
 
-    def survey(self, values: Sequence[str]) -> pa.Table:
+    def first_pass(self, values: Sequence[str]) -> pa.Table:
         """One row per `model`.
 
         It holds `sessions`; the distinct `users` and `tasks` of all models together;
