@@ -1,4 +1,4 @@
-"""Prints the canary's table in docs/coverage.md: python -m benchmarks.canary [TRIALS [ROW...]]
+"""Prints the canary's table in benchmarks/README.md: python -m benchmarks.canary [TRIALS [ROW...]]
 
 Each trial is 28 simulated days of 1,000 sessions, looked at daily by the product's own test.
 The naive method stops at the first day on which a z-test of the raw success rates has p < 0.05.

@@ -1,4 +1,4 @@
-"""Prints the tables of docs/coverage.md: python -m benchmarks.coverage [TRIALS]
+"""Prints the tables of benchmarks/README.md: python -m benchmarks.coverage [TRIALS]
 
 The naive method sets raw rates against the pooled rate and takes sessions as independent. Its
 session bootstrap is replaced by the variance that such a bootstrap converges to.

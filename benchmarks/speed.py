@@ -3,7 +3,7 @@
     python -m benchmarks.speed [--sessions N] [--rounds N] [PART...]
 
 The parts are `stages`, `estimate`, `weeks`, `scale`, `small` and, only on request, `week`: one
-whole run on 128,000 sessions. All logs are simulated. docs/performance.md has the latest figures.
+whole run on 128,000 sessions. All logs are simulated. benchmarks/README.md has the latest figures.
 """
 
 import argparse

@@ -1,4 +1,4 @@
-# Alert rules, and where alerts go. docs/monitoring.md explains every key.
+# Alert rules, and where alerts go. docs/guides/monitoring.md explains every key.
 # This file is never copied into a run's record, because a webhook's address is a secret.
 
 # The standard rules to apply: `all`, or a list of their names. Any alert makes the exit code 4.

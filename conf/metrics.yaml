@@ -1,4 +1,4 @@
-# What the leaderboard measures. docs/metrics.md describes every key.
+# What the leaderboard measures. docs/reference/metrics.md describes every key.
 #
 # A metric is the total of `numerator` over the total of `denominator`, both columns of the
 # `sessions` table; with no denominator it is a mean per session. `signal_counts.NAME` is the

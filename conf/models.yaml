@@ -1,4 +1,4 @@
-# One name for each model, and what its tokens cost. docs/models.md explains the rules.
+# One name for each model, and what its tokens cost. docs/reference/models.md explains the rules.
 # A team's copy may hold only what it adds or changes. An edit scores stored sessions afresh.
 
 # Taken off the front of a name, as often as they occur.

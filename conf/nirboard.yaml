@@ -73,7 +73,7 @@ routing:
   # An allocation file, made by `nirboard allocate`. It gives the three keys above (--allocation).
   file: null
 
-# Fix these before a canary's first look. docs/canary.md explains them. Margins and effects are in
+# Fix these before a canary's first look; see docs/guides/canary.md. Margins and effects are in
 # each metric's own units: for a rate, 0.03 is three points.
 canary:
   # The primary metric or score (--metric).
@@ -119,7 +119,7 @@ comparisons:
     shell_error_rate: [commands, success]
     tool_error_rate: [success]
 
-# docs/method.md explains each of these.
+# docs/reference/method.md explains each of these.
 statistics:
   seed: 0
   buckets: 1024

@@ -1,4 +1,4 @@
-# `nirboard replay`, which docs/replay.md describes. Flags win over these.
+# `nirboard replay`, which docs/guides/replay.md describes. Flags win over these.
 
 # How often each model runs each task (--repeats).
 repeats: 1

@@ -1,6 +1,6 @@
 # The signal specification: what each signal means, the rules that find it, and examples that run
 # as tests. A team's copy may hold only what it changes, and null removes a named entry. Any
-# change but to a definition or an example changes the digest. docs/signals.md is the manual.
+# change but to a definition or an example changes the digest. See docs/reference/signals.md.
 #
 # Patterns are RE2. Language rules read a turn in lower case, without apostrophes (`doesnt`), one
 # clause to a line: ^ and $ are the ends of a clause, \A and \z those of the turn. Quotations,

@@ -2,7 +2,7 @@
 
     python -m training.train WEIGHTS.npz [--turns TURNS.jsonl]... [--logs FOLDER]
 
-The same inputs give the same weights. docs/accuracy.md lists those of the weights that ship.
+The same inputs give the same weights. benchmarks/README.md lists those of the weights that ship.
 """
 
 import argparse

@@ -52,7 +52,7 @@ REPLAY: Final = "replay"
 class Event:
     """One message, tool call, tool result, rating, verdict or failed model call.
 
-    A reader fills the fields of the native format (docs/events.md), and may add the next five.
+    A reader fills the native fields (docs/reference/formats/events.md), and may add the next five.
     The rest is stamped on afterwards.
     """
 

@@ -1,4 +1,4 @@
-"""Runs the commands of docs/canary.md, while simulated days of traffic go by."""
+"""Runs the commands of docs/guides/canary.md, while simulated days of traffic go by."""
 
 import re
 import shlex
@@ -10,7 +10,7 @@ from nirboard.experiment import clock, history, load
 from tests import logs
 from tests.command import nirboard
 
-GUIDE = Path(__file__).parents[2] / "docs" / "canary.md"
+GUIDE = Path(__file__).parents[2] / "docs/guides/canary.md"
 SUCCESSES_IN_20 = {"model-a": 10, "model-b": 13}
 
 

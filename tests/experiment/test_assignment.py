@@ -16,7 +16,7 @@ from nirboard.experiment.document import dumps, loads
 from nirboard.experiment.ramp import Rivals
 
 DOCS = Path(__file__).parents[2] / "docs"
-PUBLISHED = json.loads((DOCS / "assignment-vectors.json").read_text(encoding="utf-8"))
+PUBLISHED = json.loads((DOCS / "reference/assignment-vectors.json").read_text(encoding="utf-8"))
 UNITS = [f"user-{n}" for n in range(4000)]
 B_FOR_A = Rivals(candidate="b", incumbent="a")
 
@@ -39,7 +39,8 @@ def test_the_published_vectors_hold():
 
 @pytest.mark.skipif(not shutil.which("node"), reason="node is not installed")
 def test_the_javascript_in_the_docs_matches_the_vectors():
-    [code] = re.findall(r"```js\n(.*?)```", (DOCS / "assignment.md").read_text("utf-8"), re.DOTALL)
+    page = (DOCS / "guides/assignment.md").read_text("utf-8")
+    [code] = re.findall(r"```js\n(.*?)```", page, re.DOTALL)
     each = "p.vectors.map(v => ({...v, ...assign(p.allocation, v.unit, v.stratum)}))"
     script = f"{code}; const p = {json.dumps(PUBLISHED)}; console.log(JSON.stringify({each}))"
     printed = subprocess.run(["node", "-e", script], capture_output=True, check=True).stdout

@@ -92,7 +92,7 @@ def test_a_follower_keeps_the_last_good_version_and_warns_once(file, caplog):
 
 
 def test_the_commands_in_the_docs_make_a_file_that_a_board_reads(tmp_path, monkeypatch):
-    page = (Path(__file__).parents[2] / "docs" / "assignment.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[2] / "docs/guides/assignment.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     *_, shown = [nirboard(*shlex.split(c)) for c in re.findall(r"(?m)^nirboard (.*)", page)]
     assert "scenario=coding: model-a 100%\n  Not on code yet" in shown.out

@@ -16,7 +16,7 @@ from nirboard.local.inspection import inspect_files
 from nirboard.local.scoring import READER_FAULT
 from tests import logs
 
-MANUAL = (Path(__file__).parents[2] / "docs/readers.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/guides/readers.md").read_text(encoding="utf-8")
 
 
 def block(language):

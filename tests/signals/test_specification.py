@@ -9,7 +9,7 @@ from nirboard.signals import Scorer, specification
 from nirboard.signals.examples import broken_examples, signals_of
 from nirboard.signals.specification import Example
 
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "signals.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs/reference/signals.md"
 
 
 def listing(language, title):

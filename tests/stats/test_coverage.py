@@ -1,4 +1,4 @@
-"""Do 95% intervals hold the truth 95% of the time? The rows of docs/coverage.md, with limits."""
+"""Do 95% intervals hold the truth 95% of the time? Rows of benchmarks/README.md, with limits."""
 
 import numpy as np
 import pytest

@@ -1,4 +1,4 @@
-"""One look at a canary: promote, continue or roll back. docs/method.md explains the test."""
+"""One look at a canary: promote, continue or roll back. See docs/reference/method.md."""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Assignment and allocation history, on the standard library alone. See docs/assignment.md."""
+"""Assignment and its history, on the standard library alone. See docs/guides/assignment.md."""
 
 from nirboard.experiment.history import Assignment, Experiment, Period
 from nirboard.experiment.split import SLOTS, Split, slot_of

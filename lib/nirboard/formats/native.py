@@ -1,4 +1,4 @@
-"""Native events: the format that teams log directly. docs/events.md is its reference."""
+"""Native events: the format that teams log directly. See docs/reference/formats/events.md."""
 
 from collections.abc import Callable
 from operator import attrgetter

@@ -1,4 +1,4 @@
-"""What a log format must provide. docs/readers.md shows how a team writes its own."""
+"""What a log format must provide. docs/guides/readers.md shows how a team writes its own."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass

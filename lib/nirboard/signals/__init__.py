@@ -1,4 +1,4 @@
-"""From one session's ordered events to its signals and its row of counts. See docs/signals.md."""
+"""From a session's ordered events to its signals and counts. See docs/reference/signals.md."""
 
 from nirboard.signals.detector import Detector, Finding, Moment, Signal
 from nirboard.signals.scorer import Scorer, SessionScorer

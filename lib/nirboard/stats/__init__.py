@@ -1,4 +1,4 @@
-"""From one row per session to a leaderboard. docs/method.md explains the method.
+"""From one row per session to a leaderboard. docs/reference/method.md explains the method.
 
 A backend surveys the sessions and sums them into cells; everything after that is numpy.
 """

@@ -1,4 +1,4 @@
-"""Traces: OpenTelemetry and its relatives. docs/formats/traces.md is the manual.
+"""Traces: OpenTelemetry and its relatives. docs/reference/formats/traces.md is the manual.
 
 An envelope gives spans (`envelopes`, `mlflow`, `langfuse`), their attributes give events
 (`conventions`, `content`, `bills`, `decoding`), and `settling` counts each thing once.

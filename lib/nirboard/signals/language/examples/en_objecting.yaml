@@ -1,4 +1,4 @@
-# Model-written and model-labelled. docs/accuracy.md has the label guide.
+# Model-written and model-labelled. benchmarks/README.md has the label guide.
 replies: |
   I've updated the handler and the tests pass.
   Here is the new draft.

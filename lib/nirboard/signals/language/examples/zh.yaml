@@ -1,4 +1,4 @@
-# Model-written and model-labelled. docs/accuracy.md has the label guide.
+# Model-written and model-labelled. benchmarks/README.md has the label guide.
 replies: |
   已经修改完成，测试通过。
   这是修改后的版本。
