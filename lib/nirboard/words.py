@@ -143,21 +143,30 @@ def in_a_sentence(title: str) -> str:
 
 
 def printable(text: str) -> str:
+    """Replace each unprintable character with U+FFFD, for a message that is sent elsewhere.
+
+    It is stricter than `visible`: zero-width and unassigned characters go too.
+    """
     return "".join(c if c.isprintable() else "\ufffd" for c in text)
 
 
 def bounded_name(text: str) -> str:
     """A name from the logs, on one line and of a bounded length."""
-    return printable(text[:_LONGEST_NAME]) + "..." * (len(text) > _LONGEST_NAME)
+    return printable(text if len(text) <= _LONGEST_NAME else f"{text[:_LONGEST_NAME]}...")
 
 
 def amount(x: float, unit: str) -> str:
+    """Write a value for an alert's sentence.
+
+    Unlike `format_value`, it drops trailing zeros, and gives a rate under 1% two decimals.
+    """
     if unit == "rate":
         return f"{x:.2%}" if 0 < abs(x) < 0.01 else f"{x:.1%}"
     digits = f"{abs(x):,.0f}" if abs(x) >= 100 else f"{abs(x):.3g}"
     form = {"usd": "${}", "seconds": "{} s", "hours": "{} hours"}.get(unit, "{}")
-    return "-" * (x < 0) + form.format(digits)
+    return _sign(x, signed=False) + form.format(digits)
 
 
 def gap(x: float, unit: str) -> str:
-    return "+" * (x > 0) + amount(x, unit).replace("%", " pp")
+    """Write a difference for an alert's sentence, with its sign. A rate's is in points."""
+    return _sign(x, signed=True) + amount(abs(x), unit).replace("%", " pp")

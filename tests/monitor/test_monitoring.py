@@ -69,5 +69,5 @@ def test_a_regression_in_one_tool_of_one_scenario_is_one_alert(spark, hook, tmp_
     assert hook.token not in everything_under(tmp_path / "home") + outcome.out + outcome.err
 
     metrics = (tmp_path / "home" / "metrics" / "nirboard-live.prom").read_text()
-    assert 'nirboard_alerts{track="live",treatment="model",rule="tool_failures"} 1.0' in metrics
+    assert 'nirboard_alerts{rule="tool_failures",track="live",treatment="model"} 1.0' in metrics
     assert Path(outcome.json["report"]).with_name("metrics.prom").read_text() == metrics

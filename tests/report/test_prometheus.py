@@ -33,12 +33,12 @@ def test_the_samples_are_the_boards_figures(summary):
     samples = samples_of(exposition(summary, LABELS))
     key = ("success", "all", "plain")
     [row] = [row for row in summary.board.rows if (row.metric, row.slice, row.model) == key]
-    labels = '{track="live",metric="success",slice="all",model="plain"}'
+    labels = '{metric="success",model="plain",slice="all",track="live"}'
     assert samples[f"nirboard_nir{labels}"] == row.nir
     assert samples[f"nirboard_nir_low{labels}"] == row.nir_low
-    assert samples['nirboard_sessions{track="live",slice="all",model="plain"}'] == 600
-    assert samples['nirboard_alerts{track="live",rule="cost"}'] == 0
-    assert samples['nirboard_rule_judged{track="live",rule="nir"}'] == 0
+    assert samples['nirboard_sessions{model="plain",slice="all",track="live"}'] == 600
+    assert samples['nirboard_alerts{rule="cost",track="live"}'] == 0
+    assert samples['nirboard_rule_judged{rule="nir",track="live"}'] == 0
     assert r'model="a\"} 1\n# TYPE x\\ {é}' in "".join(samples)
 
 

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import PackageLoader
 
 from nirboard.audit.findings import Evidence, harmless
 from nirboard.errors import InputError
+from nirboard.pages import make_environment
 from nirboard.privacy.pages import write_private
 
 
@@ -37,11 +38,5 @@ def write_page(home: Path, page: Path, evidence: Evidence) -> Path:
 
 
 def render_page(evidence: Evidence) -> str:
-    environment = Environment(
-        loader=PackageLoader("nirboard.audit"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        finalize=lambda value: harmless(str(value)),
-    )
+    environment = make_environment(PackageLoader("nirboard.audit"), lambda x: harmless(str(x)))
     return environment.get_template("page.html").render(evidence=evidence)

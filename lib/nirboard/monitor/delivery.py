@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from nirboard.home import write_whole
+from nirboard.http import PostError, UnavailableError
 from nirboard.monitor.alert import Alert
 from nirboard.monitor.incident_file import Incident, IncidentFile
 from nirboard.monitor.settings import WebhookSettings
-from nirboard.monitor.webhook import RefusedError, UnavailableError, body_of, post
+from nirboard.monitor.webhook import body_of, post
 
 
 def deliver(
@@ -44,7 +45,10 @@ def _failures(incidents: Sequence[Incident], send: Callable[[Incident], None]) -
     for incident in incidents:
         try:
             send(incident)
-        except RefusedError as error:
-            yield str(error)
+        except PostError as error:
+            if error.status and 300 <= error.status < 400:
+                yield f"it {error}, and redirects are not followed"
+            else:
+                yield f"it {error}"
             if isinstance(error, UnavailableError):  # each further message would wait as long
                 return

@@ -8,52 +8,30 @@ from dataclasses import asdict
 from html import escape
 from typing import Any, Final
 
-import httpx
-from tenacity import (
-    RetryCallState,
-    Retrying,
-    retry_if_exception_type,
-    stop_after_attempt,
-    wait_exponential,
-)
-
+from nirboard import http
 from nirboard.monitor.alert import Alert, Resolution
 from nirboard.monitor.settings import WebhookSettings
 
-_PASSING: Final = (408, 425, 429)
+_RETRY_ON: Final = (408, 425, 429)
 
 #: Slack advises messages of no more than 4,000 characters.
 _SLACK_LENGTH: Final = 3500
 
 
-class RefusedError(Exception):
-    """A message was not delivered. Another may be."""
-
-
-class UnavailableError(RefusedError):
-    """Another try may succeed, after `wait` seconds if the server said so."""
-
-    def __init__(self, reason: str, wait: float | None = None) -> None:
-        super().__init__(reason)
-        self.wait = wait
-
-
 def post(address: str, body: Mapping[str, Any], settings: WebhookSettings) -> None:
-    backoff = wait_exponential(settings.backoff_seconds)
+    """Post one message, or raise `PostError`.
 
-    def wait(state: RetryCallState) -> float:
-        error = state.outcome.exception() if state.outcome else None
-        asked = error.wait if isinstance(error, UnavailableError) else None
-        return min(asked or backoff(state), settings.max_wait_seconds)
-
-    retrying = Retrying(
-        retry=retry_if_exception_type(UnavailableError),
-        stop=stop_after_attempt(settings.attempts),
-        wait=wait,
-        reraise=True,
-    )
+    The answer's body is never read: it may echo the address, or have no end.
+    """
     with _unlogged():
-        retrying(_post, address, json.dumps(body), settings.timeout_seconds)
+        http.post(
+            address,
+            settings,
+            retry_on=_RETRY_ON,
+            read_body=False,
+            content=json.dumps(body),
+            headers={"Content-Type": "application/json"},
+        )
 
 
 def body_of(message: Alert | Resolution, run: Mapping[str, Any], form: str) -> dict[str, Any]:
@@ -75,29 +53,6 @@ def body_of(message: Alert | Resolution, run: Mapping[str, Any], form: str) -> d
         "unfurl_links": False,
         "unfurl_media": False,
     }
-
-
-def _post(address: str, content: str, timeout: float) -> None:
-    """The answer's body is never read: it may echo the address, or have no end."""
-    headers = {"Content-Type": "application/json"}
-    try:
-        with httpx.stream(
-            "POST",
-            address,
-            content=content,
-            headers=headers,
-            timeout=timeout,
-            follow_redirects=False,
-        ) as response:
-            reason = f"it answered HTTP {response.status_code}"
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, ImportError) as error:
-        # The last three come from a bad host name, certificate file or proxy setting.
-        raise UnavailableError(f"it could not be reached ({type(error).__name__})") from None
-    if response.status_code in _PASSING or response.is_server_error:
-        seconds = response.headers.get("retry-after", "")
-        raise UnavailableError(reason, float(seconds) if seconds.isdecimal() else None)
-    if not response.is_success:
-        raise RefusedError(reason + ", and redirects are not followed" * response.is_redirect)
 
 
 @contextmanager

@@ -1,11 +1,11 @@
 """The templates of the Data Docs."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import PackageLoader
+
+from nirboard.pages import make_environment
 
 
 def render(template: str, **values: object) -> str:
-    loader = PackageLoader("nirboard.quality")
-    environment = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
-    )
+    """Fill one of the templates, escaping every value."""
+    environment = make_environment(PackageLoader("nirboard.quality"))
     return environment.get_template(template).render(values)

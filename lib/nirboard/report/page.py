@@ -1,10 +1,9 @@
 """The report: one page that is whole without its script, and requests nothing."""
 
-import base64
-import hashlib
 from itertools import count
 from typing import Any
 
+from nirboard.pages import content_security_policy
 from nirboard.report import exports, glance
 from nirboard.report.evidence import evidence_command, sessions_command
 from nirboard.report.history import History
@@ -21,7 +20,7 @@ def render(summary: RunSummary) -> str:
         run=summary,
         style=style,
         script=script,
-        policy=_policy(style, script),
+        policy=content_security_policy(style, script),
         exports=exports.files_of(summary),
         sessions_command=sessions_command,
         new_id=map("n{}".format, count()).__next__,
@@ -43,15 +42,3 @@ def _findings(summary: RunSummary) -> dict[str, Any]:
         "tracks": other_tracks(summary),
         "evidence": evidence_command,
     }
-
-
-def _policy(style: str, script: str) -> str:
-    """Were some markup ever to slip through, it could not run, restyle, load or send anything."""
-    return (
-        f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}; "
-        "img-src data:; base-uri 'none'; form-action 'none'"
-    )
-
-
-def _digest(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

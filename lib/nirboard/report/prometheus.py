@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final, NamedTuple
+
+from prometheus_client import Metric, generate_latest
+from prometheus_client.registry import Collector
 
 from nirboard.stats.board import ALL
 
@@ -12,8 +16,6 @@ if TYPE_CHECKING:
     from nirboard.monitor.alert import Monitoring
     from nirboard.report.summary import RunSummary
     from nirboard.stats import Board
-
-_ESCAPES: Final = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n"})
 
 #: The fields of a board's row that become gauges.
 _OF_ROWS: Final = {
@@ -37,11 +39,26 @@ class Gauge(NamedTuple):
     samples: Iterable[Sample]
 
 
+@dataclass(frozen=True)
+class _Gauges(Collector):
+    gauges: Iterable[Gauge]
+    common_labels: Mapping[str, str]
+
+    def collect(self) -> Iterator[Metric]:
+        for gauge in self.gauges:
+            family = Metric(f"nirboard_{gauge.name}", gauge.help, "gauge")
+            for labels, value in gauge.samples:
+                if value is not None:
+                    family.add_sample(family.name, {**self.common_labels, **labels}, value)
+            if family.samples:
+                yield family
+
+
 def exposition(summary: RunSummary, labels: Mapping[str, str]) -> str:
-    """Every sample gets `labels`."""
+    """Write a run's gauges in Prometheus's text format, adding `labels` to every sample."""
     gauges = [*_of_run(summary), *_of_rules(summary.monitoring)]
     gauges += _of_board(summary.board) if summary.board else ()
-    return "".join(f"{line}\n" for gauge in gauges for line in _lines(gauge, labels))
+    return generate_latest(_Gauges(gauges, labels)).decode()
 
 
 def _of_run(summary: RunSummary) -> Iterator[Gauge]:
@@ -83,15 +100,3 @@ def _of_board(board: Board) -> Iterator[Gauge]:
     ]
     for field, text in _OF_ROWS.items():
         yield Gauge(field, text, [(labels, getattr(row, field)) for labels, row in labelled])
-
-
-def _lines(gauge: Gauge, common: Mapping[str, str]) -> Iterator[str]:
-    name = f"nirboard_{gauge.name}"
-    if samples := [(labels, value) for labels, value in gauge.samples if value is not None]:
-        yield f"# HELP {name} {gauge.help}"
-        yield f"# TYPE {name} gauge"
-    for labels, value in samples:
-        pairs = (
-            f'{key}="{text.translate(_ESCAPES)}"' for key, text in {**common, **labels}.items()
-        )
-        yield f"{name}{{{','.join(pairs)}}} {float(value)!r}"

@@ -5,10 +5,11 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader
 from markupsafe import Markup
 
 from nirboard import words
+from nirboard.pages import make_environment
 from nirboard.report import headline, sentences
 from nirboard.report.charts.plot import Axis, Interval
 from nirboard.report.charts.scatter import Scatter
@@ -37,13 +38,7 @@ def asset(*names: str) -> Markup:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=_Unindented("nirboard.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        finalize=_legible,
-    )
+    environment = make_environment(_Unindented("nirboard.report"), _legible)
     environment.filters |= {
         "percent": _typeset(words.percent),
         "value": _typeset(words.format_value),

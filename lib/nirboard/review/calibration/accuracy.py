@@ -9,6 +9,8 @@ from typing import Final, Self
 
 import numpy as np
 
+from nirboard.stats.estimates.raw import wilson
+
 ALPHA: Final = 0.05
 MEASURES: Final = ("precision", "recall")
 
@@ -51,7 +53,7 @@ class Rate:
         if spread := float(np.square((hits - value * totals).round(9)).sum()):
             variance = spread / totals.sum() ** 2 * len(totals) / (len(totals) - 1)
             effective = min(float(value * (1 - value) / variance), _kish(weights))
-        return cls(value, *_wilson(value, effective, ALPHA), len(trials), effective)
+        return cls(value, *wilson(value, effective, _z(ALPHA)), len(trials), effective)
 
 
 @dataclass(frozen=True)
@@ -103,8 +105,8 @@ def drift(before: Iterable[Accuracy], after: Iterable[Accuracy]) -> list[Change]
 
 
 def _change(label: str, measure: str, old: Rate, new: Rate, *, alpha: float) -> Change:
-    old_low, old_high = _wilson(old.value, old.effective, alpha)
-    new_low, new_high = _wilson(new.value, new.effective, alpha)
+    old_low, old_high = wilson(old.value, old.effective, _z(alpha))
+    new_low, new_high = wilson(new.value, new.effective, _z(alpha))
     low = new.value - old.value - math.hypot(new.value - new_low, old_high - old.value)
     high = new.value - old.value + math.hypot(new_high - new.value, old.value - old_low)
     return Change(label, measure, old.value, new.value, low, high, drifted=low > 0 or high < 0)
@@ -114,8 +116,5 @@ def _kish(weights: np.ndarray) -> float:
     return float(weights.sum() ** 2 / np.square(weights).sum())
 
 
-def _wilson(share: float, size: float, alpha: float) -> tuple[float, float]:
-    pull = NormalDist().inv_cdf(1 - alpha / 2) ** 2 / size
-    centre = (share + pull / 2) / (1 + pull)
-    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
+def _z(alpha: float) -> float:
+    return NormalDist().inv_cdf(1 - alpha / 2)

@@ -8,32 +8,17 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 import httpx
-from tenacity import (
-    RetryCallState,
-    Retrying,
-    retry_if_exception_type,
-    stop_after_attempt,
-    wait_exponential,
-    wait_random,
-)
 
+from nirboard import http
 from nirboard.errors import ConfigError
 from nirboard.review.settings import JudgeSettings
 
-_PASSING: Final = (408, 409, 429)
+_RETRY_ON: Final = (408, 409, 429)
 _ABOUT_THE_TURN: Final = (400, 413, 422)
 
 
 class RequestError(Exception):
     """A request got no completion."""
-
-
-class BusyError(RequestError):
-    """Another try may succeed, after `wait` seconds if the server said so."""
-
-    def __init__(self, reason: str, wait: float | None = None) -> None:
-        super().__init__(reason)
-        self.wait = wait
 
 
 class TurnRefusedError(RequestError):
@@ -70,49 +55,30 @@ class Endpoint:
     def __init__(self, settings: JudgeSettings) -> None:
         self._settings = settings
         self._pace = Pace(settings.requests_per_minute)
-        first = settings.backoff_seconds
-        self._backoff = wait_exponential(first) + wait_random(0, first)
-        self._client = httpx.Client(
-            headers=_authorisation(settings.key_variable),
-            timeout=settings.timeout_seconds,
-            follow_redirects=False,  # text goes to the configured host only
-        )
+        self._client = httpx.Client(headers=_authorisation(settings.key_variable))
 
     def close(self) -> None:
         self._client.close()
 
     def complete(self, request: Mapping[str, Any]) -> Completion:
-        retrying = Retrying(
-            retry=retry_if_exception_type(BusyError),
-            stop=stop_after_attempt(self._settings.attempts),
-            wait=self._wait,
-            reraise=True,
-        )
-        return _completion(retrying(self._post, request))
-
-    def _wait(self, state: RetryCallState) -> float:
-        error = state.outcome.exception() if state.outcome else None
-        asked = error.wait if isinstance(error, BusyError) else None
-        return min(asked or self._backoff(state), self._settings.max_wait_seconds)
-
-    def _post(self, request: Mapping[str, Any]) -> httpx.Response:
-        time.sleep(self._pace.delay(time.monotonic()))
-        url = f"{self._settings.endpoint}/chat/completions"
         try:
-            response = self._client.post(url, json=request)
-        except httpx.RequestError as error:
-            reason = f"the endpoint could not be reached ({type(error).__name__})"
-            raise BusyError(reason) from None
-        if not response.is_success:
-            raise self._refusal(response)
-        return response
+            response = http.post(
+                f"{self._settings.endpoint}/chat/completions",
+                self._settings,
+                retry_on=_RETRY_ON,
+                read_body=True,
+                client=self._client,
+                before_each=lambda: time.sleep(self._pace.delay(time.monotonic())),
+                json=request,
+            )
+        except http.PostError as error:
+            raise self._refusal(error) from None
+        return _completion(response)
 
-    def _refusal(self, response: httpx.Response) -> RequestError:
-        status = response.status_code
-        reason = f"the endpoint answered HTTP {status}"
-        if status in _PASSING or response.is_server_error:
-            seconds = response.headers.get("retry-after", "")
-            return BusyError(reason, float(seconds) if seconds.isdecimal() else None)
+    def _refusal(self, error: http.PostError) -> RequestError:
+        status, reason = error.status, f"the endpoint {error}"
+        if isinstance(error, http.UnavailableError):
+            return RequestError(reason)
         if status in _ABOUT_THE_TURN:
             return TurnRefusedError(f"{reason}; check judge.model and judge.parameters")
         if status in (401, 403):

@@ -1,14 +1,12 @@
 """A sample as one HTML page that requests nothing and runs no script but its own."""
 
-import base64
-import hashlib
 from collections.abc import Mapping
-from importlib.resources import files
 from itertools import groupby
 from operator import attrgetter
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import PackageLoader
 
+from nirboard.pages import content_security_policy, make_environment
 from nirboard.review.sampling.sample import Sample
 from nirboard.review.settings import ReviewSettings
 from nirboard.review.turns import ReviewTurn
@@ -16,25 +14,14 @@ from nirboard.review.turns import ReviewTurn
 
 def render_page(sample: Sample, turns: Mapping[int, ReviewTurn], settings: ReviewSettings) -> str:
     """Conversation text goes only into escaped elements, and the script never reads it."""
-    template, style, script = (
-        (files("nirboard.review.sampling") / "templates" / f"page.{kind}").read_text(
-            encoding="utf-8"
-        )
-        for kind in ("html", "css", "js")
-    )
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.from_string(template).render(
+    environment = make_environment(PackageLoader("nirboard.review.sampling"))
+    style, script = (environment.get_template(name).render() for name in ("page.css", "page.js"))
+    return environment.get_template("page.html").render(
         sample=sample,
         cases=[list(items) for _, items in groupby(sample.items(), attrgetter("case_number"))],
         turns=turns,
         settings=settings,
         style=style,
         script=script,
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+        policy=content_security_policy(style, script),
     )
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
