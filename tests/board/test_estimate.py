@@ -93,7 +93,7 @@ def test_decimals_are_numbers():
         (b"", "is empty"),
         (b"model,y\n", "no rows"),
         (b"model,y", "no rows"),
-        (b"model,Y\na,1\n", "did you mean 'Y'"),
+        (b"model,yy\na,1\n", "did you mean 'yy'"),
         (b"model,y,y\na,1,2\n", "several columns"),
         (b"model,y\na,1\nb,secret\n", "holds text"),
         (b"model,y\na,1\nb,\n", "null or NaN in 1 of 2 rows"),
@@ -102,7 +102,7 @@ def test_decimals_are_numbers():
         (b"model,y\na,1\nb,1e16\n", "too large"),
         (b"model,y\na,1\n,1\n", "'model' is empty in 1 of the rows"),
         (b"model,y\na,1\nb,1,secret\n", "cannot be read"),
-        (b"model,y\n\xff,1\n", "cannot be read"),
+        (b"model,y\n\x81,1\n", "cannot be read"),
         (b"PAR1 secret", "cannot be read"),
     ],
 )

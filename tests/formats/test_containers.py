@@ -19,6 +19,7 @@ from nirboard.config import ConfigFiles
 from nirboard.errors import ConfigError
 from nirboard.formats import files
 from nirboard.formats.containers import documents
+from nirboard.formats.records import TOO_DENSE, UNDECODABLE
 from nirboard.local.decoder import Decoder, Decoding
 from nirboard.privacy import Key, RedactionRules
 
@@ -181,8 +182,51 @@ def test_a_torn_file_keeps_the_records_before_the_tear(read, form):
 def test_a_line_torn_inside_a_character_is_one_rejection_even_at_the_top(read):
     torn = '{"kind": "user", "text": "é'.encode()[:-1] + b"\n"
     events = read(codecs.BOM_UTF8 + torn + LINES.encode())
-    assert faults(events) == [(1, "not valid JSON")]
+    assert faults(events) == [(1, UNDECODABLE)]
     assert unplaced(events[1:]) == unplaced(read(LINES))
+
+
+@pytest.mark.parametrize("form", TEXTS)
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_torn_character_costs_only_its_record(read, form, pack):
+    content = TEXTS[form].encode().replace(b"tool_result", b"tool_result\xe4\xb8")
+    events = read(pack(content), chunk_bytes=100)
+    assert [reason for _, reason in faults(events)] == [UNDECODABLE]
+    kept = [event.id for event in events if event.kind != "rejected"]
+    assert kept == [event.id for event in read(LINES) if event.kind != "tool_result"]
+
+
+def below_much_ascii(text, encoding):
+    rows = "kind,session_id,text\n" + "user,s,fix it\n" * 100
+    return f"{rows}user,s,{text}\nuser,s,thanks\n".encode(encoding)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("不对，我的密码是 abc", "gbk"), ("違います、直して", "shift_jis"), ("это не так", "cp1251")],
+)
+def test_another_encoding_is_never_taken_for_windows_1252(read, text, encoding):
+    assert faults(read(below_much_ascii(text, encoding))) == [(102, UNDECODABLE)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "é",
+        "„Spaß“ für 5 €",
+        "don’t – “really”…",
+        "¿Qué pasó? ¡Añádelo!",
+        "À côté, ça a été réécrit",
+    ],
+)
+def test_one_row_of_windows_1252_is_read(read, text):
+    assert read(below_much_ascii(text, "cp1252"))[-2].text == text
+
+
+@pytest.mark.parametrize("before", ["", LINES])
+def test_a_huge_array_of_nothing_is_one_rejection(read, before):
+    events = read(before + "[" + "{}," * 1_100_000 + "{}]\n")
+    assert [reason for _, reason in faults(events)] == [TOO_DENSE]
 
 
 def test_a_torn_document_is_one_rejection(read):
@@ -248,7 +292,7 @@ def test_one_bad_parquet_value_costs_one_row(read):
     columns = {
         "kind": ["user"] * 3,
         "time": pa.array([1772452800000, 2**52, 1772452801000], pa.timestamp("ms")),
-        "text": pa.array([b"caf\xe9", b"b", b"c"]).view(pa.string()),
+        "text": pa.array(["café".encode(), b"b", b"c"]).view(pa.string()),
         "attributes": pa.array([[("tier", "pro")], [], []], pa.map_(pa.string(), pa.string())),
     }
     first, bad, last = read(parquet(columns), name="session_id=s/part-0")

@@ -75,7 +75,6 @@ def test_a_log_cannot_set_the_fields_that_the_lake_owns():
         (rb'{"text": "cut \ud83d"}', {"text": "cut \ufffd"}),
         (b'{"cost_usd": NaN}', {"cost_usd": None}),
         (b'{"text": "a\tb"}', {"text": "a\tb"}),
-        ('{"text": "café"}'.encode("cp1252"), {"text": "café"}),
     ],
 )
 def test_nearly_json_is_kept(data, record):

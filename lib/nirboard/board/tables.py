@@ -1,65 +1,132 @@
 """A team's own per-session table, read into Arrow with its names kept as text."""
 
-import codecs
-import csv
-import io
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
+from nirboard.board.cell_types import as_labels, as_numbers_or_times, as_times
 from nirboard.errors import InputError
+from nirboard.formats.containers import cells
+from nirboard.formats.containers.forms import form_of
+from nirboard.formats.containers.text import GZIP_FAULTS, open_utf8
+from nirboard.formats.records import UNDECODABLE, squeezed, whole_characters
 from nirboard.stats.sums.sessions import locate
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow.dataset as ds
 
-_DELIMITERS: Final = ",;\t|"
-_HEAD_BYTES: Final = 1 << 20
+_TOTAL: Final = re.compile(
+    r"((grand )?totals?|sum|summe|gesamt|average|mean|合计|总计):?", re.IGNORECASE
+)
 
 
-def read_file(path: Path, labels: Sequence[str], numbers: Sequence[str]) -> pa.Table:
-    """Parquet (a file or a folder) is known by its content; anything else is taken for CSV."""
+def column_names(path: Path) -> list[str]:
+    """Name the columns of a CSV file, or of a Parquet file or folder."""
+    with _explained(path):
+        if _is_parquet(path):
+            return list(_dataset(path).schema.names)
+        return _header(path, ["model"]).names
+
+
+def read_file(
+    path: Path, labels: Sequence[str], numbers: Sequence[str], time: str | None = None
+) -> pa.Table:
+    """Read the named columns of a CSV file, or of a Parquet file or folder.
+
+    One of `numbers` may hold dates. Name it as `time` to have epochs read as times too.
+    """
+    wanted = list(dict.fromkeys([*labels, *numbers]))
+    with _explained(path):
+        if _is_parquet(path):
+            dataset = _dataset(path)
+            names = dataset.schema.names
+            maps = [field.name for field in dataset.schema if pa.types.is_map(field.type)]
+            table = dataset.to_table(sorted({locate(name, names, maps)[0] for name in wanted}))
+            return with_times(table, time)
+        header = _header(path, wanted)
+        places = {name: _place(name, header.names) for name in wanted}
+        texts = _read_regular(path, header, places) or _read_by_row(path, header, places)
+    if not texts.num_rows:
+        raise InputError(f"{path} has no rows")
+    columns = {name: as_labels(texts[name]) for name in labels}
+    untyped = {name: texts[name] for name in numbers if name != time}
+    columns |= as_numbers_or_times(untyped, header.delimiter)
+    return with_times(pa.table(({time: texts[time]} if time else {}) | columns), time)
+
+
+def from_pandas(
+    frame: "pd.DataFrame", labels: Sequence[str], numbers: Sequence[str], time: str | None = None
+) -> pa.Table:
+    """Convert the named columns to Arrow, so that the others may hold anything."""
+    names = [str(name) for name in frame.columns]
+    maps = [name for n, name in enumerate(names) if _holds_maps(frame.iloc[:, n])]
+    arrays = {}
+    for wanted in (*labels, *numbers):
+        name, key = locate(wanted, names, maps)
+        column = frame.iloc[:, names.index(name)]
+        if name in arrays:
+            continue
+        try:
+            arrays[name] = pa.array(column) if key is None else _as_maps(column)
+        except (pa.ArrowException, OverflowError, TypeError, ValueError):
+            if wanted in numbers or key is not None:
+                raise InputError(
+                    f"column {name!r} mixes types or holds text; it must hold numbers or booleans"
+                ) from None
+            arrays[name] = pa.array(column.astype("string"))
+    return with_times(pa.table(arrays), time)
+
+
+def with_times(table: pa.Table, time: str | None) -> pa.Table:
+    """Turn the column `time` into timestamps, where it holds text or epochs."""
+    if time is None or time not in table.column_names:
+        return table
+    return table.set_column(table.column_names.index(time), time, as_times(time, table[time]))
+
+
+def _holds_maps(column: "pd.Series[Any]") -> bool:
+    """Whether its cells are dicts, or the lists of pairs that Arrow's maps become."""
+    if column.dtype.kind != "O":
+        return False
+    given = (cell for cell in column if isinstance(cell, str | dict | list))
+    return not isinstance(next(given, None), str)
+
+
+def _as_maps(column: "pd.Series[Any]") -> pa.Array:
+    gaps = column.isna()
+    maps = [None if gap else dict(cell) for cell, gap in zip(column, gaps, strict=True)]
+    kind = pa.array([value for cell in maps if cell for value in cell.values()]).type
+    return pa.array(maps, pa.map_(pa.string(), pa.float64() if pa.types.is_null(kind) else kind))
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
     if not path.exists():
         raise InputError(f"{path}: no such file")
     try:
-        head = b"" if path.is_dir() else _head(path)
-        if path.is_dir() or head.startswith(b"PAR1"):
-            return _read_parquet(path, [*labels, *numbers])
-        return _read_csv(path, head, labels, numbers)
+        yield
     except PermissionError:
         raise InputError(f"{path}: permission denied") from None
-    except (OSError, UnicodeError, csv.Error, pa.ArrowException):
+    except (OSError, pa.ArrowException):
         # Arrow's own message quotes the row that it stumbled on.
-        raise InputError(
-            f"{path} cannot be read; give a Parquet file, or a UTF-8 CSV file with a header and "
-            "the same number of fields on every line"
-        ) from None
+        raise InputError(f"{path} cannot be read; give a whole Parquet or CSV file") from None
 
 
-def from_pandas(frame: "pd.DataFrame", labels: Sequence[str], numbers: Sequence[str]) -> pa.Table:
-    """Converts only the named columns, so that the others may hold anything."""
-    names = [str(name) for name in frame.columns]
-    arrays = {}
-    for name in (*labels, *numbers):
-        column = frame.iloc[:, names.index(locate(name, names, maps=())[0])]
-        try:
-            arrays[name] = pa.array(column.astype("string") if name in labels else column)
-        except (pa.ArrowException, OverflowError):
-            raise InputError(
-                f"column {name!r} mixes types or holds text; it must hold numbers or booleans"
-            ) from None
-    return pa.table(arrays)
+def _is_parquet(path: Path) -> bool:
+    form = "parquet" if path.is_dir() else form_of(path)
+    if form == "packed":
+        raise InputError(f"{path} is an archive or a workbook; unpack it, or save it as CSV")
+    return form == "parquet"
 
 
-def _head(path: Path) -> bytes:
-    with pa.input_stream(path) as stream:
-        return bytes(stream.read(_HEAD_BYTES))
-
-
-def _read_parquet(path: Path, wanted: Sequence[str]) -> pa.Table:
+def _dataset(path: Path) -> "ds.Dataset":
     import pyarrow.dataset as ds
 
     if (path / "_delta_log").is_dir():
@@ -76,44 +143,70 @@ def _read_parquet(path: Path, wanted: Sequence[str]) -> pa.Table:
         keys = sorted({folder.partition("=")[0] for folder in folders if "=" in folder})
         hive = ds.partitioning(pa.schema(dict.fromkeys(keys, pa.string())), flavor="hive")
         dataset = ds.dataset(path, format="parquet", partitioning=hive)
-    maps = [field.name for field in dataset.schema if pa.types.is_map(field.type)]
-    return dataset.to_table(
-        sorted({locate(name, dataset.schema.names, maps)[0] for name in wanted})
-    )
+    return dataset
 
 
-def _read_csv(path: Path, head: bytes, labels: Sequence[str], numbers: Sequence[str]) -> pa.Table:
-    wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = codecs.getincrementaldecoder("utf-16" if wide else "utf-8-sig")().decode(head)
-    if not text.strip():
-        raise InputError(f"{path} is empty")
-    headers = {mark: _first_row(text, mark) for mark in _DELIMITERS}
-    wanted = list(dict.fromkeys([*labels, *numbers]))
-    delimiter = max(headers, key=lambda d: (len(set(wanted) & set(headers[d])), len(headers[d])))
-    for name in wanted:
-        locate(name, headers[delimiter], maps=())
-    if len(text.strip().splitlines()) == 1:
-        raise InputError(f"{path} has no rows")
+def _header(path: Path, wanted: Sequence[str]) -> cells.Header:
+    if header := cells.find_header(path, wanted):
+        return header
+    raise InputError(f"{path} has {cells.NO_HEADER}" if path.stat().st_size else f"{path} is empty")
 
-    def read(decimal_point: str) -> pa.Table:
-        return pyarrow.csv.read_csv(
-            path,
-            pyarrow.csv.ReadOptions(encoding="utf-16" if wide else "utf8"),
-            pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True),
+
+def _place(name: str, names: list[str]) -> int:
+    """Find a column by its name or, failing that, by the one heading that is spelt like it."""
+    alike = [other for other in names if squeezed(other) == squeezed(name)]
+    return names.index(alike[0] if len(alike) == 1 else locate(name, names, maps=())[0])
+
+
+def _read_regular(path: Path, header: cells.Header, places: dict[str, int]) -> pa.Table | None:
+    """Read with Arrow's fast parser, if each line below the header is plainly one session."""
+    if header.is_padded:
+        return None
+    kept = sorted({f"{place}" for place in places.values()})
+    with suppress(pa.ArrowInvalid, *GZIP_FAULTS), open_utf8(path) as stream:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(content := stream.read()),
+            pyarrow.csv.ReadOptions(
+                skip_rows=header.line, column_names=[f"{n}" for n in range(len(header.names))]
+            ),
+            pyarrow.csv.ParseOptions(delimiter=header.delimiter),
             pyarrow.csv.ConvertOptions(
-                include_columns=wanted,
-                column_types=dict.fromkeys(labels, pa.string()),
-                decimal_point=decimal_point,
+                include_columns=kept, column_types=dict.fromkeys(kept, pa.string())
             ),
         )
+        # Fewer rows than lines may mean that a stray quote has swallowed some.
+        if table.num_rows != content.count(b"\n") + (not content.endswith(b"\n")) - header.line:
+            return None
+        texts = {name: pc.utf8_trim_whitespace(table[f"{n}"]) for name, n in places.items()}
+        first = next(iter(places))
+        odd = {"", header.names[places[first]]}
+        names = pc.unique(texts[first]).to_pylist()
+        if not any(name.lstrip("\ufeff") in odd or _TOTAL.fullmatch(name) for name in names):
+            return pa.table(texts)
+    return None
 
-    table = read(".")
-    # Spreadsheets separate with semicolons where the comma is the decimal point.
-    if delimiter == ";" and any(pa.types.is_string(table[name].type) for name in numbers):
-        return read(",")
-    return table
 
-
-def _first_row(text: str, delimiter: str) -> list[str]:
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
-    return next(filter(None, rows))
+def _read_by_row(path: Path, header: cells.Header, places: dict[str, int]) -> pa.Table:
+    """Read any table that a spreadsheet may have saved, leaving out a closing row of totals."""
+    texts: dict[str, list[str]] = {name: [] for name in places}
+    totals, rows = [], 0
+    for rows, row in enumerate(cells.read_rows(path, header), 1):
+        bare = [cell.strip() for cell in row.cells] + [""] * (len(header.names) - len(row.cells))
+        used = "".join(bare[place] for place in places.values())
+        if (
+            fault := UNDECODABLE
+            if whole_characters(used) != used
+            else cells.shape_fault(row, header)
+        ):
+            raise InputError(f"{path} cannot be read at line {row.line}: {fault}")
+        if _TOTAL.fullmatch(opening := next(filter(None, bare))):
+            totals.append((rows, opening))
+        for name, place in places.items():
+            texts[name].append(bare[place])
+    # A word that opens several rows is a name like any other.
+    while totals and totals[-1][0] == rows:
+        word = totals.pop()[1]
+        if any(word == other for _, other in totals):
+            break
+        rows -= 1
+    return pa.table({name: pa.array(column[:rows], pa.string()) for name, column in texts.items()})

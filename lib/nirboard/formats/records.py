@@ -15,14 +15,20 @@ Record: TypeAlias = dict[str, Any]
 ITEMS = "$items"
 
 NOT_AN_OBJECT = "not a JSON object"
+UNDECODABLE = "holds a torn character, or text in another encoding; save the file as UTF-8"
+TOO_DENSE = "holds over a million JSON objects or arrays that are nearly empty"
 
 GZIP_MAGIC = b"\x1f\x8b"
 _SCHEMA_REGISTRY_MAGIC = b"\x00"
+_MANY_OBJECTS = 10**6
+_BYTES_PER_OBJECT = 16
 _SPACING = re.compile(r"[\s_-]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def parse_record(data: bytes) -> Record:
+    if is_too_dense(data):
+        raise UnreadableError(TOO_DENSE)
     try:
         record = orjson.loads(data)
     except orjson.JSONDecodeError:
@@ -38,13 +44,12 @@ def as_record(value: Any) -> Record:
     raise UnreadableError(NOT_AN_OBJECT)
 
 
-def as_text(data: bytes) -> str:
-    """UTF-8, else Windows-1252."""
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        is_torn = error.reason == "unexpected end of data" and not data[: error.start].isascii()
-        return data.decode("utf-8-sig" if is_torn else "cp1252", errors="replace")
+def is_too_dense(data: bytes) -> bool:
+    """Whether JSON is so crowded with objects that they would fill memory, as no real log is."""
+    if len(data) < _MANY_OBJECTS:
+        return False
+    objects = data.count(b"{") + data.count(b"[")
+    return objects > max(_MANY_OBJECTS, len(data) // _BYTES_PER_OBJECT)
 
 
 def whole_characters(text: str) -> str:
@@ -65,12 +70,14 @@ def squeezed(name: str) -> str:
 
 
 def _parse_leniently(data: bytes) -> Any:
-    """Real logs hold what orjson refuses: half an emoji, NaN, raw tabs, Windows-1252."""
+    """Real logs hold what orjson refuses: half an emoji, NaN, raw tabs."""
     if data.startswith((GZIP_MAGIC, _SCHEMA_REGISTRY_MAGIC)):
         raise UnreadableError("compressed or framed, not JSON")
     try:
-        value = json.loads(as_text(data), strict=False, parse_constant=lambda _: None)
+        value = json.loads(data.decode("utf-8-sig"), strict=False, parse_constant=lambda _: None)
         return orjson.loads(whole_characters(json.dumps(value, ensure_ascii=False)))
+    except UnicodeDecodeError:
+        raise UnreadableError(UNDECODABLE) from None
     except ValueError:
         raise UnreadableError("not valid JSON") from None
     except RecursionError:

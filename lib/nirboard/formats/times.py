@@ -20,21 +20,11 @@ _MICROSECONDS_PER_UNIT = ((10**11, 10**6), (10**14, 10**3), (10**17, 1))
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([/. -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _REGION = re.compile(r"[ \[]([A-Z][a-z]+(?:/[A-Z][A-Za-z_-]+){1,2})\]?$")
 _MONTH_NAME = re.compile(r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
-_YEAR_FIRST = re.compile(r"\d{4}[/.-] ?\d\d?[/.-] ?\d\d?")
-_REWRITES = (
-    (re.compile(r"\s+"), " "),
-    (re.compile(r"(\d+)年(\d+)月(\d+)日"), r"\1-\2-\3 "),
-    (re.compile(r"(/\d{4}):"), r"\1 "),  # a web server's log
-    (re.compile(r"(?:GMT|UTC) ?(?=[+-]\d)"), ""),  # which dateutil would read with the other sign
-    (re.compile(r"(?<=[+-]\d{4}) (\(.*\)|[A-Z]{3,5})$"), ""),  # JavaScript and Go name it too
+_YEAR_FIRST = re.compile(r"\d{4}[/.年-] ?\d\d?[/.月-] ?\d\d?")
+# What dateutil stumbles on, or in the case of GMT+8 reads with the other sign.
+_ORNAMENT = re.compile(
+    r"[年月日]|(?<=/\d{4}):|(?:GMT|UTC) ?(?=[+-]\d)|(?<=[+-]\d{4}) (\(.*\)|[A-Z]{3,5})$"
 )
-
-# Left out are the names that mean several zones, such as CST, IST and BST.
-_ZONE_HOURS = {
-    "UTC": 0, "GMT": 0, "Z": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "SGT": 8, "HKT": 8,
-    "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11, "EST": -5, "EDT": -4, "CDT": -5, "MST": -7,
-    "MDT": -6, "PST": -8, "PDT": -7,
-}  # fmt: skip
 
 
 class AmbiguousTimeError(ValueError):
@@ -89,42 +79,38 @@ def _from_date(text: str, day_first: bool | None) -> datetime:
     except ValueError:
         if len(text) > _LONGEST:
             raise ValueError("not a time") from None
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
+    if not (_YEAR_FIRST.search(text) or _YEAR_LAST.search(text) or _MONTH_NAME.search(text)):
+        raise ValueError("not a time")
+    day_first = _is_day_first(text, day_first)
     region = _REGION.search(text)
-    moment = _from_words(_year_first(text[: region.start()] if region else text, day_first))
+    moment = _from_words(_ORNAMENT.sub(" ", text[: region.start()] if region else text), day_first)
     return moment.replace(tzinfo=ZoneInfo(region[1])) if region and not moment.tzinfo else moment
 
 
-def _year_first(text: str, day_first: bool | None) -> str:
-    """Settled here, since dateutil silently swaps day and month when its first guess fails."""
+def _is_day_first(text: str, given: bool | None) -> bool:
+    """Settle the order here, since dateutil silently takes 01/02/2024 for the 2nd of January."""
     orders, date = day_orders(text), _YEAR_LAST.search(text)
-    if not (orders and date):
-        return text
-    first, separator, second, year = date.groups()
-    if len(orders) == 1 or int(first) == int(second):
-        day_first = orders.pop()
-    elif day_first is None and separator == ".":  # nobody writes the month first with dots
-        day_first = True
-    elif day_first is None:
+    if not date or _MONTH_NAME.search(text):
+        return False
+    if not orders:
+        raise ValueError("not a time")
+    if len(orders) == 1 or int(date[1]) == int(date[3]):
+        return orders.pop()
+    if given is None and date[2] != ".":  # nobody writes the month first with dots
         raise AmbiguousTimeError(
             "could be day/month or month/day, and its column does not settle which; "
             "write it year first, as in 2026-03-31"
         )
-    day, month = (first, second) if day_first else (second, first)
-    return text.replace(date[0], f"{'20' * (len(year) == 2)}{year}-{month}-{day}", 1)
+    return given is not False
 
 
-def _from_words(text: str) -> datetime:
+def _from_words(text: str, day_first: bool) -> datetime:
     from dateutil import parser
 
-    numeric = _YEAR_FIRST.search(text)
-    if not (numeric or _MONTH_NAME.search(text)):
-        raise ValueError("not a time")
     try:
         # What the text leaves out is taken from the default, so two defaults expose it.
         one, other = (
-            parser.parse(text, default=default, tzinfos=_zone)
+            parser.parse(text, default=default, dayfirst=day_first, tzinfos=_zone)
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))  # noqa: DTZ001
         )
     except parser.ParserError as error:
@@ -136,9 +122,14 @@ def _from_words(text: str) -> datetime:
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:
-    """Stands in for dateutil's own look-up, which depends on the machine's zone."""
-    if offset is not None:
-        return timezone(timedelta(seconds=offset))
-    if name is not None and name not in _ZONE_HOURS:
-        raise AmbiguousTimeError("names a zone that is unknown or ambiguous; write it as +08:00")
-    return timezone(timedelta(hours=_ZONE_HOURS[name])) if name else None
+    """Take an offset, or a name that mail headers define. dateutil would ignore other names."""
+    from email.utils import parsedate_tz
+
+    if offset is None and name is not None:
+        known = parsedate_tz(f"1 Jan 2000 00:00 {name}")
+        offset = known[-1] if known else None
+        if not offset or name in ("CST", "AST"):  # also China's and Arabia's
+            raise AmbiguousTimeError(
+                "names a zone that is unknown or ambiguous; write it as +08:00"
+            )
+    return None if offset is None else timezone(timedelta(seconds=offset))

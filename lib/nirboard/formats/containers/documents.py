@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from nirboard.formats.containers.chunks import TORN_GZIP, Chunk, Item, read_up_to
+from nirboard.formats.containers.chunks import Chunk, Item
 from nirboard.formats.containers.lines import Line
-from nirboard.formats.records import ITEMS, as_text
+from nirboard.formats.containers.text import TORN_GZIP, open_utf8, read_up_to
+from nirboard.formats.records import ITEMS, TOO_DENSE, is_too_dense
 
 LARGEST_DOCUMENT = 256 * 2**20
 
@@ -35,7 +36,7 @@ def is_document(start: Iterable[Line]) -> bool:
         return True
     if not lines[0].startswith((b"{", b"[")):
         return False
-    text = as_text(b"\n".join(lines))
+    text = b"\n".join(lines).decode(errors="surrogateescape")
     try:
         return json.JSONDecoder().raw_decode(text)[1] > text.index("\n")
     except json.JSONDecodeError as error:
@@ -45,11 +46,17 @@ def is_document(start: Iterable[Line]) -> bool:
 
 
 def read(chunk: Chunk) -> Iterator[Item]:
-    content, is_torn = read_up_to(chunk.path, LARGEST_DOCUMENT + 4)
+    with open_utf8(chunk.path) as stream:
+        content, is_torn = read_up_to(stream, LARGEST_DOCUMENT + 1)
     if len(content) > LARGEST_DOCUMENT:
         yield Item.faulty(1, content[:_ENOUGH_TO_IDENTIFY], _TOO_LARGE)
         return
-    scanner = _Scanner(as_text(content), TORN_GZIP if is_torn else _TORN)
+    if is_too_dense(content):
+        yield Item.faulty(1, content[:_ENOUGH_TO_IDENTIFY], TOO_DENSE)
+        return
+    scanner = _Scanner(
+        content.decode("utf-8-sig", "surrogateescape"), TORN_GZIP if is_torn else _TORN
+    )
     while start := scanner.peek():
         yield scanner.array() if start == "[" else scanner.value()
     if is_torn and not scanner.met_the_end:
@@ -89,7 +96,9 @@ class _Scanner:
             _, end = _LENIENT.raw_decode(self._text, start)
         except (RecursionError, ValueError):
             return self.fault()
-        item = Item.parsed(self._next_place(), self._text[start:end].encode())
+        item = Item.parsed(
+            self._next_place(), self._text[start:end].encode(errors="surrogateescape")
+        )
         self._at = end
         return item
 
@@ -102,8 +111,9 @@ class _Scanner:
         resumes = -1 if is_hopeless else self._text.find(f"\n{indent}{{", start)
         self.met_the_end = resumes < 0
         self._at = len(self._text) if self.met_the_end else resumes
-        data = "".join(self._text[start : self._at][:_ENOUGH_TO_IDENTIFY].split()).encode()
-        return Item.faulty(place, data, self._fault_at_end if self.met_the_end else _TORN)
+        data = "".join(self._text[start : self._at][:_ENOUGH_TO_IDENTIFY].split())
+        reason = self._fault_at_end if self.met_the_end else _TORN
+        return Item.faulty(place, data.encode(errors="surrogateescape"), reason)
 
     def _next_place(self) -> int:
         """A value's line; values that share a line are numbered on, which keeps their order."""

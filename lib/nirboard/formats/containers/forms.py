@@ -1,12 +1,15 @@
 """Tells the kind of a file. Its content decides; its name only breaks a tie."""
 
+import codecs
 import re
 from itertools import islice
 from pathlib import Path
 
-from nirboard.formats.containers import delimited, documents, lines
-from nirboard.formats.containers.chunks import Chunk, Form, read_up_to
-from nirboard.formats.native import field_name
+from nirboard.formats.containers import documents, lines
+from nirboard.formats.containers.cells import find_header
+from nirboard.formats.containers.chunks import Chunk, Form
+from nirboard.formats.containers.text import open_bytes, open_utf8, read_up_to
+from nirboard.formats.native import FIELDS, field_name
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _DELIMITED_SUFFIXES = (".csv", ".tsv")
@@ -20,7 +23,8 @@ _START_BYTES = 4096
 
 
 def form_of(path: Path) -> Form:
-    start, _ = read_up_to(path, _START_BYTES)
+    with open_bytes(path) as stream:
+        start, _ = read_up_to(stream, _START_BYTES)
     if start.startswith(_PARQUET_MAGIC):
         return "parquet"
     if _PACKED.match(start):
@@ -33,14 +37,15 @@ def form_of(path: Path) -> Form:
     if _is_named(path, _DELIMITED_SUFFIXES) or _has_native_header(path):
         return "delimited"
     may_be_json = _is_named(path, _JSON_SUFFIXES) or any(map(_JSON.match, first))
-    return "delimited" if not may_be_json and delimited.find_header(path) else "lines"
+    return "delimited" if not may_be_json and find_header(path, FIELDS) else "lines"
 
 
 def holds_records(path: Path) -> bool:
     """By name, so that a damaged log is rejected, not skipped; else by content."""
     if _is_named(path, LOG_SUFFIXES):
         return True
-    start, _ = read_up_to(path, _START_BYTES)
+    with open_utf8(path) as stream:
+        start = read_up_to(stream, _START_BYTES)[0].removeprefix(codecs.BOM_UTF8)
     return start.startswith(_PARQUET_MAGIC) or bool(_JSON.match(start)) or _has_native_header(path)
 
 
@@ -49,7 +54,7 @@ def _is_named(path: Path, suffixes: tuple[str, ...]) -> bool:
 
 
 def _has_native_header(path: Path) -> bool:
-    header = delimited.find_header(path)
+    header = find_header(path, FIELDS)
     if header is None or (not header.names[0] and header.delimiter == "|"):  # a table in Markdown
         return False
     fields = set(map(field_name, header.names))

@@ -6,14 +6,8 @@ from io import BufferedIOBase
 from pathlib import Path
 from typing import NamedTuple
 
-from nirboard.formats.containers.chunks import (
-    GZIP_FAULTS,
-    TORN_GZIP,
-    Chunk,
-    Item,
-    is_plain,
-    open_bytes,
-)
+from nirboard.formats.containers.chunks import Chunk, Item
+from nirboard.formats.containers.text import GZIP_FAULTS, TORN_GZIP, is_plain, open_utf8
 
 LONGEST_LINE = 64 * 2**20
 
@@ -29,7 +23,7 @@ class Line(NamedTuple):
 def split(path: Path, chunk_bytes: int) -> Iterator[Chunk]:
     """Costs one quick read of a large file, which is what gives each chunk its line numbers."""
     size = path.stat().st_size
-    with open_bytes(path) as stream:
+    with open_utf8(path) as stream:
         start, line = 0, 1
         while size - start > chunk_bytes and is_plain(stream):
             line_ends = stream.read(chunk_bytes).count(b"\n")
@@ -48,7 +42,7 @@ def read(chunk: Chunk) -> Iterator[Item]:
 def read_lines(chunk: Chunk) -> Iterator[Line]:
     """The chunk's lines that are not blank. Only LF ends a line."""
     number = chunk.first_line
-    with open_bytes(chunk.path) as stream:
+    with open_utf8(chunk.path) as stream:
         if bounded := is_plain(stream):
             stream.seek(chunk.start)
         try:

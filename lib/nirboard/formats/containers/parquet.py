@@ -11,13 +11,16 @@ import orjson
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from nirboard.formats.containers.chunks import GZIP_FAULTS, Chunk, Item, open_bytes
-from nirboard.formats.records import Record, as_text
+from nirboard.formats.containers.chunks import Chunk, Item
+from nirboard.formats.containers.text import GZIP_FAULTS, open_bytes
+from nirboard.formats.records import Record
 
 _BATCH_ROWS = 1024
 _DAMAGE = (pa.ArrowException, OSError, ValueError, *GZIP_FAULTS)
 _BAD_VALUE = (pa.ArrowException, ArithmeticError, LookupError, TypeError, ValueError)
 _UNREADABLE = object()
+_FORBIDDEN = "a cell holds text that is not UTF-8, or a value that its column's type forbids"
+_LONGEST_BINARY_ID = 16
 
 
 def read(chunk: Chunk) -> Iterator[Item]:
@@ -61,7 +64,7 @@ def _rows(batch: pa.RecordBatch, first: int, partition: Record) -> Iterator[Item
         row = {k: v for k, v in zip(batch.schema.names, values, strict=True) if v is not None}
         data = orjson.dumps(row, default=lambda _: None)
         if any(value is _UNREADABLE for value in values):
-            yield Item.faulty(number, data, "a cell holds a value that its column's type forbids")
+            yield Item.faulty(number, data, _FORBIDDEN)
         elif row:
             yield Item(number, data, partition | row, {})
 
@@ -89,7 +92,19 @@ def _plain(value: Any, kind: pa.DataType) -> Any:
         return {str(_scalar(key)): _plain(member, kind.item_type) for key, member in value}
     if isinstance(value, list):
         return [_plain(member, kind.value_type) for member in value]
+    if isinstance(value, bytes) and kind not in (pa.string(), pa.large_string()):
+        return _binary(value)
     return _scalar(value)
+
+
+def _binary(value: bytes) -> str:
+    """Text, or in hexadecimal an id such as a UUID."""
+    try:
+        return value.decode()
+    except UnicodeDecodeError:
+        if len(value) > _LONGEST_BINARY_ID:
+            raise
+        return value.hex()
 
 
 def _scalar(value: Any) -> Any:
@@ -97,7 +112,7 @@ def _scalar(value: Any) -> Any:
         case None | str() | int():
             return value
         case bytes():
-            return as_text(value)
+            return value.decode()
         case float():
             return value if math.isfinite(value) else None
         case Decimal():

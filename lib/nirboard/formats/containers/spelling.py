@@ -21,7 +21,7 @@ _SURVEYED_RECORDS = 100_000
 _FRACTIONS = ("cost_usd", "probability")
 _NUMBERS = (*USAGE_FIELDS, "probability", "seq", "exit_code", "value")
 _FREE_TEXT = ("text", "command")
-_NOTHING = frozenset(("NULL", "null", "None", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "\\N", "-"))
+NOTHING = frozenset(("NULL", "null", "None", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "\\N", "-"))
 _DECORATION = re.compile(r"US\$|USD|[$%\s'’]")
 _WRITTEN_WITH = {
     ".": re.compile(r"[+-]?(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?([eE][+-]?\d\d?)?"),
@@ -58,15 +58,15 @@ class Spelling:
     def _value(self, field: str | None, value: Any) -> Any:
         if field is None or not isinstance(value, str):
             return value
-        if self._is_text and value in _NOTHING:
+        if self._is_text and value in NOTHING:
             return None if field not in _FREE_TEXT or value in self._words_for_nothing else value
         if field == "time":
             return self._time(value)
         return self._number(field, value) if self._is_text and field in _NUMBERS else value
 
     def _time(self, text: str) -> int | str:
-        if self._is_text and _SERIAL_DAY.fullmatch(text):
-            return round((float(text.replace(",", ".")) - _SERIAL_EPOCH) * _DAY_SECONDS)
+        if self._is_text and (epoch := serial_time(text)):
+            return epoch
         if len(day_orders(text)) > 1 and len(self._day_orders) == 1:
             with suppress(ValueError):  # the reader will say what is wrong with it
                 return parse_time(text, day_first=True in self._day_orders)
@@ -98,7 +98,7 @@ class Spelling:
     def _words_for_nothing(self) -> set[str]:
         """A person can type "None". It means nothing only if the file's other columns use it."""
         cells = self._cells()
-        return {text for field, text in cells if text in _NOTHING and field not in _FREE_TEXT}
+        return {text for field, text in cells if text in NOTHING and field not in _FREE_TEXT}
 
     def _cells(self) -> Iterator[tuple[str, str]]:
         items = (item for whole in self._survey() for item in whole.members or [whole])
@@ -120,17 +120,31 @@ def _may_be_ambiguous(item: Item) -> bool:
     return isinstance(time, str) and not time[:4].isdigit()
 
 
-def _readings(field: str, text: str) -> dict[str, str]:
+def serial_time(text: str) -> int | None:
+    """The epoch in seconds of a spreadsheet's count of days, if the text is one."""
+    if not _SERIAL_DAY.fullmatch(text):
+        return None
+    return round((float(text.replace(",", ".")) - _SERIAL_EPOCH) * _DAY_SECONDS)
+
+
+def number_readings(text: str) -> dict[str, Decimal]:
     """The number under each decimal mark that could have written it."""
-    if text.isdigit():
-        return dict.fromkeys(_WRITTEN_WITH, text)
     readings, bare = {}, _DECORATION.sub("", normalize("NFKC", text)).replace("−", "-")
     for mark, pattern in _WRITTEN_WITH.items():
         if pattern.fullmatch(bare):
             with suppress(ArithmeticError):
                 number = Decimal(bare.replace("," if mark == "." else ".", "").replace(",", "."))
-                number /= 100 if "%" in text else 1
-                is_whole = number == number.to_integral_value()
-                if (is_whole or field in _FRACTIONS) and (field != "probability" or number <= 1):
-                    readings[mark] = f"{number.normalize():f}"
+                readings[mark] = number / (100 if "%" in text else 1)
     return readings
+
+
+def _readings(field: str, text: str) -> dict[str, str]:
+    """Those readings of a number that the field allows."""
+    if text.isdigit():
+        return dict.fromkeys(_WRITTEN_WITH, text)
+    return {
+        mark: f"{number.normalize():f}"
+        for mark, number in number_readings(text).items()
+        if (field in _FRACTIONS or number == number.to_integral_value())
+        and (field != "probability" or number <= 1)
+    }

@@ -3,26 +3,21 @@
 A cell may hold conversation text, so a problem names its row and column and quotes nothing.
 """
 
-import codecs
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
 from nirboard.errors import InputError
+from nirboard.formats.containers.cells import find_header, read_rows
+from nirboard.formats.containers.forms import form_of
 from nirboard.review.sampling.sample import Sample, SampledTurn
 from nirboard.review.sampling.sheet import ITEM, NONE, NOT_ASKED
 
 _YES: Final = {"x", "×", "✓", "✔", "√", "1", "y", "yes", "true", "wahr", "vrai", "是"}
 _NO: Final = {"0", "n", "no", "false", "falsch", "faux", "-", "否"}
 _ZERO_DECIMALS = re.compile(r"(?<=^\d)[.,]0+$")
-_WORKBOOK: Final = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_BESIDE_ITEM = re.compile(
-    rf'(?:^|[\r\n,;\t])[ "]*{ITEM}[ "]*([,;\t])|([,;\t])[ "]*{ITEM}[ "]*[\r\n]', re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -99,54 +94,23 @@ def _rating(column: str, cell: str) -> int:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    """Rows that hold something, numbered as a spreadsheet numbers them."""
-    text = _text(path)
-    rows = enumerate(_cells(path, text, _delimiter(path, text)), start=1)
-    opening = (list(map(_heading, cells)) for _, cells in rows)
-    if (header := next((names for names in opening if ITEM in names), None)) is None:
-        raise _no_header(path)
-    if twice := [name for name in header if name and header.count(name) > 1]:
-        raise InputError(f"{path}: column {header.index(twice[0]) + 1} has the name of another")
-    for number, cells in rows:
-        if any(cells) and list(map(_heading, cells)) != header:
-            yield number, dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+    """Read the rows that hold something, numbered as a spreadsheet numbers them.
 
-
-def _delimiter(path: Path, text: str) -> str:
-    """The one that stands beside `item` in the header."""
-    if beside := _BESIDE_ITEM.search(text):
-        return beside[1] or beside[2]
-    raise _no_header(path)
-
-
-def _no_header(path: Path) -> InputError:
-    return InputError(
-        f"{path} has no column named {ITEM}; give the sheet that `review` wrote, or the file that "
-        "the page's Save button downloads"
-    )
-
-
-def _cells(path: Path, text: str, delimiter: str) -> Iterator[Sequence[str]]:
-    """Strictly, or one stray quotation mark would swallow the rows after it."""
-    lines = io.StringIO(text, newline="")
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for row in rows:
-            yield [_ZERO_DECIMALS.sub("", cell.strip().casefold()) for cell in row]
-    except csv.Error:
-        raise InputError(
-            f"{path}: a quotation mark is unmatched at or before line {rows.line_num}"
-        ) from None
-
-
-def _heading(cell: str) -> str:
-    return re.sub(r"[\s-]+", "_", cell)
-
-
-def _text(path: Path) -> str:
-    """Items and plain marks are ASCII, so a legacy code page spoils only what is not read."""
-    data = path.read_bytes()
-    if data.startswith(_WORKBOOK):
+    Items and plain marks are ASCII, so a legacy code page spoils only what is not read.
+    """
+    if form_of(path) == "packed":
         raise InputError(f"{path} is a workbook; save the sheet as CSV and import that")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    header = find_header(path, (ITEM, NONE))
+    names = [re.sub(r"[\s-]+", "_", name.casefold()) for name in header.names] if header else []
+    if header is None or ITEM not in names:
+        raise InputError(
+            f"{path} has no column named {ITEM}; give the sheet that `review` wrote, or the file "
+            "that the page's Save button downloads"
+        )
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise InputError(f"{path}: column {names.index(twice[0]) + 1} has the name of another")
+    for row in read_rows(path, header):
+        if row.fault:
+            raise InputError(f"{path}, line {row.line}: {row.fault}")
+        cells = (_ZERO_DECIMALS.sub("", cell.strip().casefold()) for cell in row.cells)
+        yield row.number, dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))

@@ -7,7 +7,7 @@ import numpy as np
 from nirboard.stats.estimates.bootstrap import ALPHA, ROUNDING
 from nirboard.stats.estimates.measures import Measure
 from nirboard.stats.metrics import Metric
-from nirboard.stats.sums.cells import Cells, Floats
+from nirboard.stats.sums.cells import Cells, Floats, total
 
 
 def raw_rates(cells: Cells, measure: Measure) -> Floats:
@@ -30,8 +30,10 @@ def raw_interval(
     # Importing scipy takes longer than a whole small board, and only unranked rows need it.
     from scipy.special import stdtrit
 
+    own = np.flatnonzero(cells.model == model)
+
     def by_bucket(column: str | None) -> Floats:
-        return np.asarray(cells.by_model_and_bucket(cells.raw[column])[model])
+        return total(cells.raw[column][own], (cells.bucket[own],), (cells.buckets,))
 
     def leave_one_out(metric: Metric) -> Floats:
         numerator, denominator = by_bucket(metric.numerator), by_bucket(metric.denominator)

@@ -178,6 +178,8 @@ class ArrowSessions:
 
     def _label(self, name: str | None) -> pa.ChunkedArray:
         column = self._column(name)
+        if pa.types.is_floating(column.type):
+            column = _as_ids(column)
         try:
             text = column.cast(pa.large_string())
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
@@ -197,13 +199,23 @@ class ArrowSessions:
 
     def _time(self, name: str | None) -> pa.ChunkedArray:
         column = self._column(name)
-        if not (pa.types.is_timestamp(column.type) or pa.types.is_null(column.type)):
+        tests = (pa.types.is_timestamp, pa.types.is_date, pa.types.is_null)
+        if not any(test(column.type) for test in tests):
             raise wrong_type(str(name), str(column.type), "timestamps")
         return column.cast(pa.timestamp("us", "UTC"), safe=False).cast(pa.int64())
 
 
 def _count(column: pa.ChunkedArray | pa.Array) -> int:
     return int(len(column) - column.null_count)
+
+
+def _as_ids(floats: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Whole numbers again, since pandas turns a column of them into floats once it has a gap."""
+    floats = pc.if_else(pc.is_nan(floats), None, floats)
+    try:
+        return floats.cast(pa.int64())
+    except pa.ArrowInvalid:
+        return floats
 
 
 def _is_number(kind: pa.DataType) -> bool:

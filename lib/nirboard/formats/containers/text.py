@@ -1,0 +1,118 @@
+"""A file's content: unzipped, and as UTF-8 whichever encoding it was saved in."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from nirboard.formats.records import GZIP_MAGIC
+
+GZIP_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error)
+TORN_GZIP = "the gzip file is cut short or damaged from here on"
+
+_JUDGED_BYTES = 16 * 2**20
+_JUDGED_PASSAGES = 200
+_MOST_CHAOS = 0.26  # Finnish in Windows-1252 reaches 0.25, and Big5 read as it starts at 0.28
+_WIDE = re.compile(rb"\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]")
+# The closing ASCII leaves out a character that the end of the file has torn.
+_PASSAGE = re.compile(rb"[\0-\x7f]{0,12}+[\x80-\xff]{1,200}+[\0-\x7f]{1,12}")
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[io.BufferedIOBase]:
+    """Open a file's bytes, unzipped if it is gzip."""
+    with ExitStack() as stack:
+        file = stack.enter_context(path.open("rb"))
+        is_zipped = file.peek(2).startswith(GZIP_MAGIC)
+        yield stack.enter_context(gzip.GzipFile(fileobj=file)) if is_zipped else file
+
+
+@contextmanager
+def open_utf8(path: Path) -> Iterator[io.BufferedIOBase]:
+    """Open a text file as UTF-8. Bytes that do not decode stay, so their record is rejected."""
+    stat = path.stat()
+    encoding = _encoding(path, (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+    with open_bytes(path) as stream:
+        yield stream if encoding == "utf_8" else io.BufferedReader(_Recoded(stream, encoding))
+
+
+def is_plain(stream: io.BufferedIOBase) -> bool:
+    """Whether a position in the stream is a position in the file."""
+    return isinstance(getattr(stream, "raw", None), io.FileIO)
+
+
+def read_up_to(stream: io.BufferedIOBase, limit: int) -> tuple[bytes, bool]:
+    """The start of a stream, and whether a torn gzip ended it early."""
+    content, is_torn = io.BytesIO(), True
+    with suppress(*GZIP_FAULTS):
+        while block := stream.read1(min(limit - content.tell(), 2**20)):
+            content.write(block)
+        is_torn = False
+    return content.getvalue(), is_torn
+
+
+@lru_cache(256)
+def _encoding(path: Path, _version: tuple[int, ...]) -> str:
+    """Name the one encoding of a whole file, from its start, so that all its chunks agree.
+
+    The library judges only the passages that are not ASCII: diluted in a long file, any bytes
+    pass for Windows-1252. It also takes one torn character as proof that a file is not UTF-8, so
+    it is not asked about a file that has a line of UTF-8.
+    """
+    with open_bytes(path) as stream:
+        start, _ = read_up_to(stream, _JUDGED_BYTES)
+    if _WIDE.match(start):
+        sample = start[: start.rfind(b"\0", 0, 4096) // 2 * 2 + 2]  # ends on a whole character
+        candidates = ["utf_16", "utf_16_le", "utf_16_be"]
+    elif start.isascii() or any(map(_has_utf8, _beyond_ascii(start))):
+        return "utf_8"
+    else:
+        passages = (found[0] for line in _beyond_ascii(start) for found in _PASSAGE.finditer(line))
+        sample, candidates = b" ".join(islice(passages, _JUDGED_PASSAGES)), ["utf_8", "cp1252"]
+
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(
+        sample, cp_isolation=candidates, threshold=_MOST_CHAOS, preemptive_behaviour=False
+    ).best()
+    return best.encoding if best else "utf_8"
+
+
+def _beyond_ascii(content: bytes) -> Iterator[bytes]:
+    return (line for line in io.BytesIO(content) if not line.isascii())
+
+
+def _has_utf8(line: bytes) -> bool:
+    """Whether at least half of its characters beyond ASCII are whole in UTF-8."""
+    line = line.replace(b"\xdf", b"\xff")  # ß before a closing quote would pass for N'Ko
+    ascii_only = len(line.decode("ascii", "ignore"))
+    whole = len(line.decode(errors="ignore")) - ascii_only
+    return 2 * whole >= len(line.decode(errors="replace")) - ascii_only
+
+
+class _Recoded(io.RawIOBase):
+    """A stream as UTF-8. Unlike `codecs.EncodedFile`, it lets the caller say what ends a line."""
+
+    def __init__(self, stream: io.BufferedIOBase, encoding: str) -> None:
+        self._stream = stream
+        # In UTF-16 the only fault is half a surrogate pair, which is replaced as it is in JSON.
+        errors = "surrogateescape" if encoding == "cp1252" else "replace"
+        self._decoder = codecs.getincrementaldecoder(encoding)(errors)
+        self._ready = b""
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not self._ready and (block := self._stream.read1(len(buffer))):
+            self._ready = self._decoder.decode(block).encode(errors="surrogateescape")
+        data, self._ready = self._ready[: len(buffer)], self._ready[len(buffer) :]
+        buffer[: len(data)] = data
+        return len(data)
