@@ -66,6 +66,10 @@ format: $(READY)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
+.PHONY: docs
+docs: $(READY)
+	$(BIN)/python docs/command_reference.py
+
 # Needs uv. The file holds versions and no addresses, so it serves any index.
 constraints:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
