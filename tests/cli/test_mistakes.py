@@ -8,7 +8,7 @@ import pytest
 from filelock import FileLock
 
 from nirboard.errors import SetupError
-from nirboard.spark.java import check_java, delta_jars
+from nirboard.spark.java import check_java, delta, jars_of
 from tests import logs
 from tests.command import lake_of, nirboard
 
@@ -95,7 +95,7 @@ def test_old_java_and_missing_jars(folder, monkeypatch):
     with pytest.raises(SetupError, match="is Java 8, too old"):
         check_java()
     with pytest.raises(SetupError, match="lacks delta-spark"):
-        delta_jars(folder)
+        jars_of(delta(), folder)
 
 
 def test_a_table_that_is_missing_or_gives_nothing(spark, folder):

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from nirboard.spark.java import delta_jars
+from nirboard.spark.java import delta, jars_of
 from tests.cluster import corpus
 from tests.cluster.processes import driver
 
@@ -31,7 +31,7 @@ def closed_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     for name in ("jars", "cache", "conf"):
         (folder / name).mkdir()
-    for jar in delta_jars(None):
+    for jar in jars_of(delta(), None):
         shutil.copy(jar, folder / "jars")
     (folder / "conf/no-repositories.xml").write_text("<ivysettings/>")
     (folder / "conf/spark-defaults.conf").write_text(

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.events import REJECTED
@@ -38,7 +38,8 @@ def _erase_due_text(workspace: Workspace) -> None:
         has_text = F.isnull("erased") & (F.col("kind") != REJECTED)
         due = lake.read("events").where(has_text & is_due)
         if not due.isEmpty():
-            lake.update("events", _findings(lake, due), _erasure())
+            salted = _findings(lake, due).withColumn("salt", F.lit(uuid4().hex))
+            lake.update("events", salted, _erasure())
         lake.vacuum("events")
 
 
@@ -56,18 +57,14 @@ def _findings(lake: Lake, events: DataFrame) -> DataFrame:
     )
 
 
-def _erasure() -> dict[str, Column]:
-    salt = F.lit(uuid4().hex)
-    digests = {
-        name: F.substring(F.sha2(F.concat(salt, f"old.{name}"), 256), 1, 12) for name in _TEXT
-    }
+def _erasure() -> dict[str, str]:
     marks = {
-        name: F.concat(F.lit("[digest:"), digest, F.lit("]")) for name, digest in digests.items()
+        name: f"'[digest:' || left(sha2(new.salt || old.{name}, 256), 12) || ']'" for name in _TEXT
     }
     return marks | {
-        "erased": F.lit(True),
-        "kept_signals": F.col("new.kept_signals"),
-        "scenario": F.coalesce("old.scenario", "new.scenario"),
+        "erased": "true",
+        "kept_signals": "new.kept_signals",
+        "scenario": "coalesce(old.scenario, new.scenario)",
     }
 
 

@@ -1,11 +1,16 @@
-"""The lake: Delta tables in a folder or a catalog, and the few ways in which they are written."""
+"""The lake: Delta tables in a folder or a catalog, and the few ways in which they are written.
+
+Every change is an SQL statement or a DataFrame write, so a Spark Connect server needs no plug-in
+for them. Statements hold only names: values travel in frames, and stay out of Delta's log.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
+from uuid import uuid4
 
 import pyarrow as pa
-from delta.tables import DeltaMergeBuilder, DeltaTable
+from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
@@ -13,6 +18,7 @@ from pyspark.sql import types as T
 from nirboard.errors import LakeError
 from nirboard.events import REJECTED, Event
 from nirboard.spark.arrow import schema_of, to_batch
+from nirboard.spark.session import configured
 
 #: Raised when a release writes something that earlier ones would misread.
 FORMAT_VERSION = 1
@@ -26,9 +32,17 @@ Table = Literal[
 
 _FORMAT = "nirboard.format"
 _KEY = "nirboard.keyFingerprint"
+_RETENTION_CHECK = "spark.databricks.delta.retentionDurationCheck.enabled"
+
+# What Spark says of a folder that is missing, or that a killed first write left without a commit.
+_NO_TABLE = {
+    "PATH_NOT_FOUND", "DELTA_PATH_DOES_NOT_EXIST", "DELTA_MISSING_DELTA_TABLE",
+    "DELTA_TABLE_NOT_FOUND",
+}  # fmt: skip
 
 
 def quoted(name: str) -> str:
+    """Quotes a name for SQL, whatever characters it holds."""
     return "`" + name.replace("`", "``") + "`"
 
 
@@ -38,10 +52,12 @@ def by_path(location: str) -> str:
 
 
 def latest_version(spark: SparkSession, identifier: str) -> int:
+    """The number of a Delta table's latest commit."""
     return int(spark.sql(f"DESCRIBE HISTORY {identifier} LIMIT 1").collect()[0]["version"])
 
 
 def describe(spark: SparkSession, identifier: str) -> Row:
+    """A Delta table's id, location, size, features and properties."""
     return spark.sql(f"DESCRIBE DETAIL {identifier}").collect()[0]
 
 
@@ -52,7 +68,10 @@ def frame_of(spark: SparkSession, items: Sequence[Any], schema: T.StructType) ->
 
 @dataclass(frozen=True)
 class Lake:
-    """Tables lie under `location`, or in the catalog's `schema`. `events` may lie elsewhere."""
+    """Reads and writes nirboard's Delta tables.
+
+    They lie under `location`, or in the catalog's `schema`. `events` may lie elsewhere.
+    """
 
     spark: SparkSession
     location: str
@@ -60,16 +79,23 @@ class Lake:
     events: str | None = None
 
     def name(self, table: Table) -> str:
-        """As SQL calls it."""
+        """The table's name in SQL."""
         path = self._path(table)
         return by_path(path) if path else f"{self.schema}.{table}"
 
     def exists(self, table: Table) -> bool:
-        if path := self._path(table):
-            return bool(DeltaTable.isDeltaTable(self.spark, path))
-        return self.spark.catalog.tableExists(self.name(table))
+        """Whether the table has been created. A table that cannot be opened raises an error."""
+        if self._path(table) is None:
+            return self.spark.catalog.tableExists(self.name(table))
+        try:
+            return bool(self.read(table).columns)
+        except AnalysisException as error:
+            if error.getCondition() in _NO_TABLE:
+                return False
+            raise
 
     def read(self, table: Table) -> DataFrame:
+        """The table's rows."""
         path = self._path(table)
         reader = self.spark.read.format("delta")
         return reader.load(path) if path else reader.table(self.name(table))
@@ -83,18 +109,21 @@ class Lake:
         return self.read("events").where(F.col("kind") != REJECTED)
 
     def rejected(self) -> DataFrame:
+        """Where each unreadable record was found, and why it was rejected."""
         rows = self.read("events").where(F.col("kind") == REJECTED)
         return rows.select("id", "batch", "source", "line", "reason")
 
     def published_boards(self) -> DataFrame:
-        """Board rows count only once their run is recorded: a killed run leaves some behind."""
+        """The board rows of published runs. A killed run leaves others behind."""
         runs = self.read("runs").where(F.col("status") == "published")
         return self.read("boards").join(runs.select("run_id"), "run_id", "left_semi")
 
     def version(self, table: Table) -> int:
+        """The number of the table's latest commit."""
         return latest_version(self.spark, self.name(table))
 
     def detail(self, table: Table) -> Row:
+        """The table's id, location, size, features and properties."""
         return describe(self.spark, self.name(table))
 
     def key_fingerprint(self) -> str | None:
@@ -113,24 +142,29 @@ class Lake:
         return properties[_KEY]
 
     def create(self, key_fingerprint: str) -> None:
-        path, table = self._path("events"), DeltaTable.create(self.spark)
-        (
-            (table.location(path) if path else table.tableName(self.name("events")))
-            .addColumns([*EVENT.fields, T.StructField("batch", T.LongType())])
-            .partitionedBy("batch")
-            .property(_FORMAT, str(FORMAT_VERSION))
-            .property(_KEY, key_fingerprint)
-            # Statistics copy text into Delta's log, and deletion vectors keep it in files:
-            # either would outlast an erasure.
-            .property("delta.dataSkippingStatsColumns", "time")
-            .property("delta.enableDeletionVectors", "false")
-            .execute()
+        """Creates an empty `events` table, which records the lake's format and its key."""
+        columns = [f"{quoted(field.name)} {field.dataType.simpleString()}" for field in EVENT]
+        # Statistics copy text into Delta's log, and deletion vectors keep it in files: either
+        # would outlast an erasure.
+        self.spark.sql(
+            f"""
+            CREATE TABLE {self.name("events")} ({", ".join(columns)}, batch BIGINT)
+            USING delta PARTITIONED BY (batch)
+            TBLPROPERTIES (
+                '{_FORMAT}' = '{FORMAT_VERSION}',
+                '{_KEY}' = '{key_fingerprint}',
+                'delta.dataSkippingStatsColumns' = 'time',
+                'delta.enableDeletionVectors' = 'false'
+            )
+            """
         )
 
     def append(self, table: Table, rows: DataFrame) -> None:
+        """Adds rows in one commit, creating the table or new columns as needed."""
         self._write(table, rows, "append")
 
     def overwrite(self, table: Table, rows: DataFrame) -> None:
+        """Replaces all of the table's rows in one commit."""
         self._write(table, rows, "overwrite")
 
     def replace(self, table: Table, sessions: DataFrame | None, rows: DataFrame) -> None:
@@ -143,55 +177,57 @@ class Lake:
             return
         keys = sessions.select(F.col("session").alias("_key"))
         source = rows.unionByName(keys, allowMissingColumns=True)
-        values: dict[str, str | Column] = {name: f"new.{name}" for name in rows.columns}
-        (
-            self._merge(table, source, "old.session = new._key")
-            .whenMatchedDelete()
-            .whenNotMatchedInsert("new._key IS NULL", values)
-            .withSchemaEvolution()
-            .execute()
-        )
+        names = list(map(quoted, rows.columns))
+        insert = f"INSERT ({', '.join(names)}) VALUES ({', '.join(f'new.{n}' for n in names)})"
+        actions = f"WHEN MATCHED THEN DELETE WHEN NOT MATCHED AND new._key IS NULL THEN {insert}"
+        self._merge(table, source, "old.session = new._key", actions, add_columns=True)
 
     def delete(self, table: Table, keys: DataFrame) -> None:
         """Deletes the rows that match on `keys`' one column. Unlike a DELETE, it logs no value."""
-        [name] = keys.columns
-        self._merge(
-            table, keys.distinct(), f"old.{name} = new.{name}"
-        ).whenMatchedDelete().execute()
+        [name] = map(quoted, keys.columns)
+        self._merge(table, keys.distinct(), f"old.{name} = new.{name}", "WHEN MATCHED THEN DELETE")
 
-    def update(self, table: Table, changes: DataFrame, values: Mapping[str, Column]) -> None:
-        """Sets `values` in the rows whose id is in `changes`. They may use `old.` and `new.`."""
-        self._merge(table, changes, "old.id = new.id").whenMatchedUpdate(set=dict(values)).execute()
+    def update(self, table: Table, changes: DataFrame, values: Mapping[str, str]) -> None:
+        """Sets columns in the rows whose id is in `changes`.
+
+        `values` are SQL expressions over the stored row, `old`, and the row of `changes`, `new`.
+        Data belongs in a column of `changes`, never in an expression.
+        """
+        assignments = ", ".join(f"{quoted(name)} = {sql}" for name, sql in values.items())
+        self._merge(
+            table, changes, "old.id = new.id", f"WHEN MATCHED THEN UPDATE SET {assignments}"
+        )
 
     def clear(self, table: Table) -> None:
+        """Deletes every row of the table, if it exists."""
         if self.exists(table):
-            self._delta(table).delete()
+            self.spark.sql(f"DELETE FROM {self.name(table)}")
 
     def compact(self, table: Table) -> int:
         """Merges small files. Returns the change in their number."""
-        metrics = self._delta(table).optimize().executeCompaction().collect()[0].metrics
+        metrics = self.spark.sql(f"OPTIMIZE {self.name(table)}").collect()[0].metrics
         return int(metrics.numFilesAdded - metrics.numFilesRemoved)
 
     def vacuum(self, table: Table, *, at_once: bool = True) -> None:
         """Removes files that the table no longer uses. `at_once` is safe only under the lock."""
         if not at_once:
-            self._delta(table).vacuum()
+            self.spark.sql(f"VACUUM {self.name(table)}")
             return
-        guard = "spark.databricks.delta.retentionDurationCheck.enabled"
-        before = self.spark.conf.get(guard, "true")
-        self.spark.conf.set(guard, "false")
+        with configured(self.spark, {_RETENTION_CHECK: "false"}):
+            self.spark.sql(f"VACUUM {self.name(table)} RETAIN 0 HOURS")
+
+    def _merge(
+        self, table: Table, source: DataFrame, on: str, actions: str, *, add_columns: bool = False
+    ) -> None:
+        merge = "MERGE WITH SCHEMA EVOLUTION" if add_columns else "MERGE"
+        view = f"nirboard_{uuid4().hex}"
+        source.createTempView(view)
         try:
-            self._delta(table).vacuum(0)
+            self.spark.sql(
+                f"{merge} INTO {self.name(table)} AS old USING {view} AS new ON {on} {actions}"
+            )
         finally:
-            self.spark.conf.set(guard, str(before))
-
-    def _merge(self, table: Table, source: DataFrame, match: str) -> DeltaMergeBuilder:
-        return self._delta(table).alias("old").merge(source.alias("new"), match)
-
-    def _delta(self, table: Table) -> DeltaTable:
-        if path := self._path(table):
-            return DeltaTable.forPath(self.spark, path)
-        return DeltaTable.forName(self.spark, self.name(table))
+            self.spark.catalog.dropTempView(view)
 
     def _write(self, table: Table, rows: DataFrame, mode: str) -> None:
         writer = rows.write.format("delta").mode(mode).option("mergeSchema", "true")
@@ -217,9 +253,10 @@ def field_of(name: str) -> Column:
 
 
 def number_of(name: str) -> Column:
-    """0 where the field is missing, or is no number."""
+    """A field as a number. It is 0 where the field is missing, or is no number."""
     return F.coalesce(field_of(name).try_cast("double"), F.lit(0.0))
 
 
 def is_simulated() -> Column:
+    """True for the rows that came from the simulator."""
     return field_of("attributes.simulated") == "true"

@@ -65,10 +65,6 @@ def s3(hadoop: str) -> Library:
     )
 
 
-def delta_jars(folder: Path | None) -> list[Path]:
-    return jars_of(delta(), folder)
-
-
 def jars_of(library: Library, folder: Path | None) -> list[Path]:
     """The jars in the configured folder, else in the user's cache, fetched on first use."""
     if folder is None:
