@@ -5,8 +5,8 @@ READY := .venv/.ready
 SEAWEED := $(CURDIR)/.venv/seaweedfs
 
 .PHONY: install demo test test-quick test-packaging test-thorough test-gateway test-servers \
-	test-faults test-standalone test-catalog test-jars test-s3 bench bench-week lint format \
-	constraints clean
+	test-faults test-standalone test-catalog test-jars test-connect test-s3 bench bench-week \
+	lint format constraints clean
 
 install: $(READY)
 
@@ -39,8 +39,8 @@ test-thorough: $(READY)
 test-gateway test-servers test-faults: test-%: $(READY)
 	$(BIN)/pytest -m $*
 
-# A master with two workers; a Hive catalog; Delta's jars from a folder.
-test-standalone test-catalog test-jars: test-%: $(READY)
+# A master with two workers; a Hive catalog; Delta's jars from a folder; a Spark Connect server.
+test-standalone test-catalog test-jars test-connect: test-%: $(READY)
 	$(BIN)/pytest -m cluster tests/cluster/test_$*.py
 
 test-s3: $(SEAWEED)/bin/weed

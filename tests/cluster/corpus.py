@@ -37,12 +37,12 @@ def write_files(folder, size=2500):
     return folder
 
 
-def write_table(folder):
+def write_table(folder, rows=None):
     """Version 0 of a Delta table with one file and one column."""
     column = {"name": "payload", "type": "string", "nullable": True, "metadata": {}}
     data = folder / "part-0.parquet"
     folder.mkdir(parents=True)
-    pq.write_table(pa.table({"payload": logs.lines(records())}), data)
+    pq.write_table(pa.table({"payload": logs.lines(rows or records())}), data)
     table = {
         "id": "raw",
         "format": {"provider": "parquet", "options": {}},

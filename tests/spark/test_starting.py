@@ -65,7 +65,7 @@ def test_an_address_with_credentials_is_refused_and_not_repeated(secret):
 
 def test_the_shipped_zip_holds_the_package_and_its_data(tmp_path):
     script = (
-        "import nirboard; from nirboard.pipeline.configuration import Configuration; "
+        "import nirboard; from nirboard.configuration import Configuration; "
         "from nirboard.signals.language.weights import read_weights; "
         "from nirboard.bundled import bundled; Configuration.load(); read_weights(None); "
         "print(nirboard.__file__, bundled('conf'))"
@@ -78,3 +78,22 @@ def test_the_shipped_zip_holds_the_package_and_its_data(tmp_path):
 def test_the_drivers_log_is_off(spark):
     logger = spark._jvm.org.slf4j.LoggerFactory.getLogger("org.apache.spark.executor.Executor")
     assert not logger.isErrorEnabled()
+
+
+@pytest.mark.parametrize(
+    ("address", "blocked", "message"),
+    [
+        ("sc://127.0.0.1:1", "grpc", "`connect` extra"),
+        ("local[2]", "nothing", "must look like sc://HOST:PORT"),
+        ("sc://127.0.0.1:1/;token", "nothing", "must look like sc://HOST:PORT"),
+    ],
+)
+def test_spark_connect_says_what_it_lacks(address, blocked, message):
+    script = (
+        f"import sys; sys.modules[{blocked!r}] = None; "
+        f"from nirboard.spark.connect import connect; connect({address!r}, {{}})"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=False
+    )
+    assert message in done.stderr.splitlines()[-1]

@@ -38,7 +38,10 @@ _FEWEST_TASKS = 4
 def file_events(
     spark: SparkSession, chunks: Sequence[Chunk], settings: SourceSettings, decoding: Decoding
 ) -> DataFrame:
-    """Executors open the files: Spark's reader has no line numbers, and dies on a torn gzip."""
+    """Decodes chunks of log files into a frame of redacted events.
+
+    Executors open the files: Spark's reader has no line numbers, and dies on a torn gzip.
+    """
     largest_first = sorted(chunks, key=lambda chunk: chunk.start - chunk.stop)
     size = sum(chunk.stop - chunk.start for chunk in chunks)
     tasks = min(len(chunks), max(_FEWEST_TASKS, math.ceil(size / CHUNK_BYTES)))
@@ -68,6 +71,8 @@ def open_table(spark: SparkSession, identifier: str) -> tuple[DataFrame, int | N
 def table_events(
     rows: DataFrame, name: str, settings: SourceSettings, decoding: Decoding
 ) -> DataFrame:
+    """Decodes the rows of a raw table that pass `settings.where` into redacted events."""
+
     def decode(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         decoder = Decoder(decoding)
 

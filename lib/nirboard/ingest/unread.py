@@ -46,6 +46,8 @@ _SPELT_EXACTLY_IN_PATHS = (T.StringType, T.DateType, T.IntegralType)
 
 @dataclass(frozen=True)
 class Scan:
+    """The events of one source that are still to be read, and how much of it was skipped."""
+
     name: str
     version: int | None
     events: DataFrame | None  # None where nothing is new
@@ -55,13 +57,17 @@ class Scan:
 
 @dataclass(frozen=True)
 class SourceScanner:
-    """A file's mark changes with the file, and with the way that it is read."""
+    """Finds the files of a source that the lake has not read, by a mark kept for each.
+
+    A file's mark changes with the file, and with the way that it is read.
+    """
 
     workspace: Workspace
     key: Key
     reread: bool
 
     def scan(self, source: Source) -> Scan:
+        """Plans the reading of what is new in a source. No record is read yet."""
         name = Redactor(self.workspace.config.redaction).redact(source.name)
         return (
             self._files(source, name)
@@ -121,19 +127,25 @@ def _state(path: Path) -> str:
 
 @dataclass(frozen=True)
 class Snapshot:
+    """One version of a raw Delta table, whose files can be read apart."""
+
     identifier: str
     rows: DataFrame  # pinned to the version
 
     @cached_property
     def detail(self) -> Row:
+        """The table's id, location, features and partition columns."""
         return describe(self.rows.sparkSession, self.identifier)
 
     def lineage(self) -> str:
-        """While this stays the same, no file of the table gains a row or changes its meaning."""
+        """A text that changes whenever a file of the table may gain a row or a new meaning."""
         return f"{self.detail.id} {self.rows.schema.json()} {self._last_restore()}"
 
     def rows_in(self, files: Collection[str]) -> DataFrame:
-        """Delta cannot skip a file by its name, so files that need no Delta are read directly."""
+        """The rows in some of the table's files.
+
+        Delta cannot skip a file by its name, so files that need no Delta are read directly.
+        """
         if self._are_plain_parquet(files):
             reader = self.rows.sparkSession.read.schema(self.rows.schema)
             with suppress(PySparkException):  # some catalogs refuse access by path

@@ -10,7 +10,7 @@ _BUILT_IN = "spark_catalog"
 
 
 def check_lasting(spark: SparkSession, schema: str) -> None:
-    """Unless told otherwise, Spark keeps its catalog in memory, and the lake would go with it."""
+    """Refuses a schema in Spark's default catalog, which is in memory and would lose the lake."""
     catalog = schema.rpartition(".")[0] or spark.conf.get("spark.sql.defaultCatalog")
     if catalog == _BUILT_IN and spark.conf.get("spark.sql.catalogImplementation") != "hive":
         raise ConfigError(
@@ -20,7 +20,7 @@ def check_lasting(spark: SparkSession, schema: str) -> None:
 
 
 def folder_of(spark: SparkSession, schema: str) -> str | None:
-    """None in a catalog other than Spark's own, which keeps its folders to itself."""
+    """The folder that holds a schema's tables, or None in a catalog other than Spark's own."""
     with scrubbed("Opening the catalog"):
         try:
             found = spark.catalog.getDatabase(schema)

@@ -20,6 +20,8 @@ from nirboard.errors import LakeError, NirboardError
 
 
 class Claims(Protocol):
+    """The folder in which contenders for a lake write their claims."""
+
     def touch(self, name: str) -> None: ...
     def remove(self, name: str) -> None: ...
     def times(self) -> dict[str, float]: ...
@@ -27,7 +29,10 @@ class Claims(Protocol):
 
 @dataclass(frozen=True)
 class Terms:
-    """In seconds. Every writer of a lake must use the same, so these are not settings."""
+    """How often a claim is renewed and how long it lasts, in seconds.
+
+    Every writer of a lake must use the same, so these are not settings.
+    """
 
     renewal: float = 10
     surrender: float = 120  # a holder that has not renewed for this long stops writing
@@ -36,13 +41,18 @@ class Terms:
 
 @dataclass(frozen=True)
 class Lease:
+    """The right to write to a lake, which lapses unless its holder renews it."""
+
     claims: Claims
     lake: str
     terms: Terms = Terms()
 
     @contextmanager
     def held(self, *, waiting: Callable[[str], None], stop: Callable[[], None]) -> Iterator[None]:
-        """`stop` is called from another thread if the lease runs out, and must end all writing."""
+        """Takes the lease, and renews it until the block ends.
+
+        `stop` is called from another thread if the lease runs out, and must end all writing.
+        """
         tenure = _Tenure(self, *self._acquire(waiting), stop)
         try:
             yield

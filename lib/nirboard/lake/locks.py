@@ -19,7 +19,7 @@ _SECONDS_TO_DIE = 60
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The operating system lets go of it when this process ends, however it ends."""
+    """Locks a folder against other processes, until the block or this process ends."""
     lock = FileLock(folder / ".lock", timeout=0)
     try:
         lock.acquire()
@@ -35,7 +35,10 @@ def locked(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def locked_by_jvm(spark: SparkSession, folder: Path) -> Iterator[None]:
-    """A killed run's JVM lives on for a while and may still commit, so it holds a lock too."""
+    """Has the driver's JVM lock the folder too, first waiting for that of an earlier run.
+
+    A killed run's JVM lives on for a while and may still commit. Spark Connect takes no such lock.
+    """
     if (jvm := jvm_of(spark)) is None:
         yield
         return
@@ -58,7 +61,10 @@ def locked_by_jvm(spark: SparkSession, folder: Path) -> Iterator[None]:
 def leased(
     spark: SparkSession, root: str | None, progress: Progress
 ) -> AbstractContextManager[None]:
-    """`root` is the lake's folder, or None if a catalog keeps that to itself."""
+    """Locks a lake against other machines, or warns that it cannot be locked.
+
+    `root` is the lake's folder, or None if a catalog keeps that to itself.
+    """
     if root is None or jvm_of(spark) is None:
         progress.warn(
             "this lake cannot be locked against other machines; have your scheduler start one "

@@ -13,13 +13,18 @@ _SMALL_FILE_BYTES = 8 * 2**20
 
 @dataclass(frozen=True)
 class Tidied:
+    """How many files a table had before and after its compaction."""
+
     table: str
     files_before: int
     files_after: int
 
 
 def tidy(workspace: Workspace) -> list[Tidied]:
-    """Changes no row. Unused files are kept for Delta's retention period, for other readers."""
+    """Merges each table's small files and removes its old unused ones, changing no row.
+
+    Unused files are kept for Delta's retention period, for other readers.
+    """
     lake = workspace.lake
     with workspace.step("Compacting the lake"):
         if lake.key_fingerprint() is None:

@@ -19,14 +19,16 @@ from nirboard.privacy.keys import KEY_FILE, KEY_VARIABLE
 from nirboard.progress import Progress
 from nirboard.spark.executors import check_executors, has_executors
 from nirboard.spark.faults import scrubbed
-from nirboard.spark.session import open_session
-from nirboard.spark.storage import Folder, refuse_credentials
+from nirboard.spark.session import borrowed, open_session
+from nirboard.spark.storage import Folder, jvm_of, refuse_credentials
 
 URI = re.compile(r"[a-z][a-z0-9+.-]+:/")
 
 
 @dataclass(frozen=True)
 class Workspace:
+    """An open, locked lake, with the home and the configuration that a command works under."""
+
     home: Path
     config: Configuration
     lake: Lake
@@ -77,8 +79,9 @@ def open_workspace(
     _make_private(home, *_on_disk(location, events))
     with locked(folder or home), ExitStack() as held:
         _warn_of_home(home, progress, lake_is_elsewhere=create and not folder)
-        with progress.step("Starting Spark"):
+        with progress.step("Starting Spark"), scrubbed("Starting Spark"):
             spark = spark or _spark(config, addresses)
+            held.enter_context(borrowed(spark))
             held.enter_context(locked_by_jvm(spark, folder or home))
             root = catalog.folder_of(spark, schema) if schema else location
         workspace = Workspace(home, config, Lake(spark, location, schema, events), progress)
@@ -93,6 +96,7 @@ def open_workspace(
 
 
 def no_lake(location: str) -> LakeError:
+    """The error for a command that needs a lake and finds none."""
     return LakeError(
         f"there is no lake at {location}; run `nirboard prepare` first, or give --home"
     )
@@ -134,7 +138,7 @@ def _spark(config: Configuration, addresses: Sequence[str]) -> SparkSession:
     is_ours = SparkSession.getActiveSession() is None
     spark = open_session(config.settings.spark, addresses)
     if is_ours:
-        for address in addresses:
+        for address in addresses if jvm_of(spark) else ():
             Folder(spark, address).exists()  # later, Delta's errors would hide the cause
         if schema := config.settings.lake.catalog_schema:
             catalog.check_lasting(spark, schema)

@@ -5,15 +5,13 @@ import os
 import sys
 from importlib import import_module, util
 
+import nirboard.spark  # noqa: F401  (makes it safe for Great Expectations to import Spark Connect)
+
 # Set before Great Expectations is imported.
 os.environ["GX_ANALYTICS_ENABLED"] = "false"
 
 # It logs a check that crashes together with the error, and Spark's errors quote cells.
 logging.getLogger("great_expectations").setLevel(logging.CRITICAL + 1)
-
-# It imports Spark Connect, which takes a main module with no file (`python -c`, a script on
-# standard input) for one of its own doctests, and exits the process with code 0.
-vars(sys.modules["__main__"]).setdefault("__file__", None)
 
 
 def _load_on_first_use(package: str, name: str) -> None:

@@ -28,13 +28,18 @@ _COMBINABLE = ("column_values.unique.", "compound_columns.unique.", "column_pair
 
 
 class FrugalEngine(SparkDFExecutionEngine):
+    """Computes a suite's metrics in as few Spark queries as it safely can."""
+
     def resolve_metrics(
         self,
         metrics_to_resolve: Iterable[MetricConfiguration],
         metrics: _Values | None = None,
         runtime_configuration: _Values | None = None,
     ) -> _Values:
-        """The validator asks again for whatever is left out, so scans can wait for one another."""
+        """Resolves the metrics that need no scan first, so that the scans can go together.
+
+        The validator asks again for whatever is left out.
+        """
         ready = list(metrics_to_resolve)
         free = [metric for metric in ready if metric.metric_name.endswith(_FREE)]
         no_sample: _Values = {metric.id: [] for metric in ready if _is_empty_sample(metric)}
@@ -70,6 +75,8 @@ class FrugalEngine(SparkDFExecutionEngine):
 
 
 class FrugalSource(SparkDatasource):
+    """A Spark data source that validates with `FrugalEngine`."""
+
     type: Literal["nirboard_spark"] = "nirboard_spark"  # type: ignore[assignment]
     execution_engine_override = FrugalEngine
 

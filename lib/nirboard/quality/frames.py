@@ -26,6 +26,7 @@ def reads_frame(spark: SparkSession, tallies: Sequence[tuple[int, int]]) -> Data
 
 
 def events_frame(events: DataFrame, *, tripwire: str, now: datetime) -> DataFrame:
+    """The events, with lengths and flags in place of their text and users."""
     return events.select(
         *("id", "batch", "kind", "format", "time", "seq", "model", "tool", "exit_code"),
         *("is_error", "value", "input_tokens", "output_tokens", "cost_usd"),
@@ -37,12 +38,14 @@ def events_frame(events: DataFrame, *, tripwire: str, now: datetime) -> DataFram
 
 
 def sessions_frame(sessions: DataFrame) -> DataFrame:
+    """The sessions, with digests for names, and without users, tasks or attributes."""
     return sessions.withColumns(
         {"session": F.sha2("session", 256), "has_user": F.col("user_id").isNotNull()}
     ).drop("user_id", "task_id", "attributes")
 
 
 def boards_frame(rows: DataFrame) -> DataFrame:
+    """The board's rows, with flags for whether their figures, intervals and ranks agree."""
     board = Window.partitionBy("metric", "slice")
     is_ranked = F.col("rank").isNotNull()
     figures = [field.name for field in rows.schema if isinstance(field.dataType, T.DoubleType)]

@@ -33,6 +33,8 @@ _SPARK_CONDITION = re.compile(r"\[([A-Z][A-Z_.]+)\]")
 
 
 class Gate:
+    """Validates one run's tables, and gathers the checks that decide whether it may publish."""
+
     def __init__(
         self, suites: Mapping[str, ExpectationSuite], parameters: Mapping[str, Any], run_id: str
     ) -> None:
@@ -52,14 +54,17 @@ class Gate:
 
     @property
     def passed(self) -> bool:
+        """Whether no check so far blocks the run."""
         return not any(check.blocks for check in self.checks)
 
     def validate(self, table: str, frame: DataFrame) -> None:
+        """Runs the table's suite on a frame, and keeps the results."""
         self.checks += self._validate(self._source, self._suites[table], frame)
 
     def validate_design(self, board: Board) -> None:
-        """One row: the `verdict`, and each check as `passed`, `failed` or `not checked`.
+        """Runs the design suite on a board's diagnostics.
 
+        It sees one row: the `verdict`, and each check as `passed`, `failed` or `not checked`.
         A check that could not be made is left out, unless it is critical: then it fails.
         """
         outcomes = {True: "passed", False: "failed", None: "not checked"}

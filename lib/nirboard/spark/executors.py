@@ -6,6 +6,7 @@ import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from functools import cache
 from importlib import import_module, metadata
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -26,14 +27,20 @@ _CAUSE = re.compile(r"No module named '[\w.]+'|Cannot run program \S+|Python in 
 
 
 def has_executors(spark: SparkSession) -> bool:
-    """Whether tasks are known to run outside the driver. Spark Connect does not tell."""
-    return jvm_of(spark) is not None and not is_local(str(spark.sparkContext.master))
+    """Whether tasks may run on other machines. On Spark Connect, they always may."""
+    return jvm_of(spark) is None or not is_local(str(spark.sparkContext.master))
 
 
 def ship_package(spark: SparkSession) -> None:
-    """Executors run the driver's own nirboard. Spark would ignore a wheel in `--py-files`."""
+    """Sends this copy of nirboard to the executors. Spark would ignore a wheel in `--py-files`."""
     if has_executors(spark) or not isinstance(files("nirboard"), Path):
-        spark.addArtifact(str(pack(scratch_folder())), pyfile=True)
+        spark.addArtifact(str(_archive()), pyfile=True)
+
+
+@cache
+def _archive() -> Path:
+    """Packed once, since a session takes a name a second time only with the same bytes."""
+    return pack(scratch_folder())
 
 
 def pack(folder: Path) -> Path:
@@ -60,7 +67,10 @@ def _walk(entry: Traversable, name: str) -> Iterator[tuple[str, Traversable]]:
 
 
 def check_executors(spark: SparkSession, folders: Sequence[Path]) -> None:
-    """Executors that cannot see a folder would write a table's files to their own disks."""
+    """Checks that executors can import nirboard and write to `folders`.
+
+    Executors that cannot see a folder would write a table's files to their own disks.
+    """
     with ExitStack() as stack:
         marks = [
             stack.enter_context(tempfile.NamedTemporaryFile(dir=folder, prefix=".seen-")).name

@@ -1,4 +1,4 @@
-"""Spark's errors quote the cell that they failed on. These let a cause through, and no text."""
+"""Turns Spark's errors, which quote the cell that they failed on, into a cause without text."""
 
 import os
 import re
@@ -11,7 +11,7 @@ import pyarrow as pa
 from py4j.protocol import Py4JError
 from pyspark.errors import AnalysisException, PySparkException
 
-from nirboard.errors import InputError, InternalError
+from nirboard.errors import InputError, InternalError, SetupError
 
 BatchFunction = Callable[[Iterator[pa.RecordBatch]], Iterator[pa.RecordBatch]]
 
@@ -27,10 +27,16 @@ _BAD_VALUE = (
     "ARITHMETIC_",
     "USER_RAISED_",
 )
+_NO_DELTA = re.compile(
+    r"\[(DATA_SOURCE_NOT_FOUND\] [^\n]* source: delta\b|DELTA_CONFIGURE_SPARK_SESSION_)"
+)
 
 
 def discreet(function: BatchFunction) -> BatchFunction:
-    """For executors: a failure says what and where, so no value reaches Spark's UI or logs."""
+    """Wraps a function for executors so that its failures say only what went wrong, and where.
+
+    No value then reaches Spark's UI or logs.
+    """
 
     def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         try:
@@ -48,7 +54,10 @@ def discreet(function: BatchFunction) -> BatchFunction:
 
 @contextmanager
 def scrubbed(doing: str) -> Iterator[None]:
-    """For the driver: wraps Spark actions that touch text."""
+    """Replaces an error from Spark with one that names its cause and quotes no cell.
+
+    Spark Connect's errors, gRPC's included, reach Python as kinds of `PySparkException`.
+    """
     try:
         yield
     except (PySparkException, Py4JError) as error:
@@ -59,6 +68,13 @@ def _without_text(error: Exception, doing: str) -> Exception:
     message = str(error)
     if relayed := next((m for m in _FROM_EXECUTOR.finditer(message) if "{" not in m[2]), None):
         return (InputError if relayed[1] == "input" else InternalError)(f"{doing}: {relayed[2]}")
+    if _NO_DELTA.search(message):
+        return SetupError(
+            f"{doing}: this Spark lacks Delta Lake; start it with Delta's jars, SQL extension "
+            "and catalog"
+        )
+    if "StatusCode.UNAVAILABLE" in message:
+        return SetupError(f"{doing}: the Spark Connect server no longer answers; run again")
     if isinstance(error, AnalysisException):  # raised before any row is read
         return InputError(f"{doing}: {message.strip().splitlines()[0].split(' SQLSTATE')[0]}")
     if "No space left on device" in message:

@@ -20,7 +20,7 @@ _INSTALL_JAVA = f"install a JDK or JRE of version {_OLDEST_JAVA} or later, or se
 
 
 def check_java() -> None:
-    """Looks where Spark's launcher will, which fails with no hint of the cause."""
+    """Checks that Spark's launcher will find a recent Java. Its own failure gives no hint."""
     java_home = os.environ.get("JAVA_HOME")
     java = shutil.which("java", path=Path(java_home, "bin") if java_home else None)
     if java is None:
@@ -45,7 +45,10 @@ class Library:
 
 
 def delta() -> Library:
-    """Ivy resolves some thirty more jars, among them older copies of Spark's; none is needed."""
+    """Delta Lake's two jars, in the version of the installed `delta-spark`.
+
+    Ivy resolves some thirty more, among them older copies of Spark's; none is needed.
+    """
     release = version("delta-spark")
     artifact = f"delta-spark_{'.'.join(pyspark.__version__.split('.')[:2])}_2.13"
     return Library(

@@ -1,11 +1,11 @@
-"""The one place that starts Spark. Everything else takes a session."""
+"""The one place that starts Spark or connects to it. Everything else takes a session."""
 
 import logging
 import os
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,43 +16,74 @@ from pyspark.sql import SparkSession
 from pyspark.sql.utils import to_str
 
 from nirboard.config import SparkSettings
-from nirboard.errors import SetupError
+from nirboard.errors import ConfigError, SetupError
 from nirboard.spark import java, tuning
+from nirboard.spark.connect import ADDRESS_VARIABLE, connect
 from nirboard.spark.executors import ship_package
+from nirboard.spark.storage import jvm_of
 
 
 def open_session(settings: SparkSettings, addresses: Sequence[str] = ()) -> SparkSession:
-    """The running session if there is one, else a new one that reads Delta and `addresses`."""
-    for name in ("DataFrameQueryContextLogger", "SQLQueryContextLogger"):
-        logging.getLogger(name).disabled = True  # they print failed queries, cells included
+    """Returns the running session, else one on the server in `SPARK_REMOTE`, else a new one.
+
+    A new one has the jars that it needs to read Delta and `addresses`.
+    """
+    _silence_query_logs()
     if running := SparkSession.getActiveSession():
         return running
 
     own = {name: str(to_str(value)) for name, value in settings.conf.items()}
-    jvm = _jvm(tuning.at_launch(settings.master, own))
-    jars = _add_libraries(jvm, settings.jars, addresses)
-    cores = jvm.Runtime.getRuntime().availableProcessors()  # unlike Python's, a container's share
-    conf = tuning.for_session(dict(SparkConf().getAll()), own, cores=cores, jars=jars)
-    with _starting(conf["spark.master"]):
-        spark = SparkSession.builder.config(map=dict(conf)).getOrCreate()
+    if not (remote := os.environ.get(ADDRESS_VARIABLE)):
+        os.environ.pop(ADDRESS_VARIABLE, None)  # Spark would take an empty one for an address
+        spark = _start(settings, own, addresses)
+    elif settings.master:
+        raise ConfigError(f"both {ADDRESS_VARIABLE} and a master are set; keep one of them")
+    else:
+        spark = connect(remote, own)
     ship_package(spark)
     return spark
 
 
 @contextmanager
+def borrowed(spark: SparkSession) -> Iterator[None]:
+    """Makes any session fit for nirboard's work, and gives it back with its own time zone."""
+    _silence_query_logs()
+    if jvm_of(spark) is None:
+        ship_package(spark)
+    with configured(spark, tuning.IN_UTC):
+        yield
+
+
+@contextmanager
 def configured(spark: SparkSession, conf: Mapping[str, str]) -> Iterator[None]:
     """Changes a session's settings for a while, and then puts back those that it had."""
-    before = {name: spark.conf.get(name, None) for name in conf}
+    found = {name: spark.conf.get(name, None) for name in conf}
+    before = {name: value for name, value in found.items() if value != conf[name]}
     try:
-        for name, value in conf.items():
-            spark.conf.set(name, value)
+        for name in before:
+            spark.conf.set(name, conf[name])
         yield
     finally:
-        for name, earlier in before.items():
-            if earlier is None:
-                spark.conf.unset(name)
-            else:
-                spark.conf.set(name, earlier)
+        with suppress(PySparkException, Py4JError, OSError):  # a session that has died keeps none
+            for name, value in before.items():
+                if value is None:
+                    spark.conf.unset(name)
+                else:
+                    spark.conf.set(name, value)
+
+
+def _silence_query_logs() -> None:
+    for name in ("DataFrameQueryContextLogger", "SQLQueryContextLogger"):
+        logging.getLogger(name).disabled = True  # they print failed queries, cells included
+
+
+def _start(settings: SparkSettings, own: tuning.Conf, addresses: Sequence[str]) -> SparkSession:
+    jvm = _jvm(tuning.at_launch(settings.master, own))
+    jars = _add_libraries(jvm, settings.jars, addresses)
+    cores = jvm.Runtime.getRuntime().availableProcessors()  # unlike Python's, a container's share
+    conf = tuning.for_session(dict(SparkConf().getAll()), own, cores=cores, jars=jars)
+    with _starting(conf["spark.master"]):
+        return SparkSession.builder.config(map=dict(conf)).getOrCreate()
 
 
 def _jvm(conf: tuning.Conf) -> Any:

@@ -26,12 +26,12 @@ _CAUSES = {
 
 
 def jvm_of(spark: SparkSession) -> Any:
-    """None on Spark Connect."""
+    """The session's Java gateway, or None on Spark Connect."""
     return getattr(spark, "_jvm", None)
 
 
 def refuse_credentials(address: str) -> None:
-    """An address is kept in the lake's records, in MLflow and in Spark's plans."""
+    """Refuses an address with a password, which the lake, MLflow and Spark's plans would keep."""
     if found := _PASSWORD.match(address):
         raise ConfigError(
             f"an address that starts with {found[1]}:// holds credentials; take them out, and "
@@ -40,7 +40,10 @@ def refuse_credentials(address: str) -> None:
 
 
 class Folder:
-    """Errors say what kind of failure it was, and no more: a store's own words may quote a key."""
+    """A folder that is reached through the driver's Hadoop clients, so not on Spark Connect.
+
+    Errors say what kind of failure it was, and no more: a store's own words may quote a key.
+    """
 
     def __init__(self, spark: SparkSession, address: str) -> None:
         self.address = address
@@ -50,14 +53,17 @@ class Folder:
             self._system = self._path(address).getFileSystem(conf)
 
     def exists(self) -> bool:
+        """Whether the folder is there."""
         with self._explained():
             return bool(self._system.exists(self._path(self.address)))
 
     def touch(self, name: str) -> None:
+        """Writes an empty file, in place of any with that name."""
         with self._explained():
             self._system.create(self._path(self.address, name), True).close()
 
     def remove(self, name: str) -> None:
+        """Deletes a file, if it is there."""
         with self._explained():
             self._system.delete(self._path(self.address, name), False)
 

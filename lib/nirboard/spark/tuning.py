@@ -12,9 +12,11 @@ Conf = Mapping[str, str]
 
 _SECRET: Final = r"(?i)secret|password|token|access[.]?key|nirboard_key|[.]key\b"
 
+IN_UTC: Final = {"spark.sql.session.timeZone": "UTC"}
+
 _REQUIRED: Final = {
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
-    "spark.sql.session.timeZone": "UTC",
+    **IN_UTC,
     # Spark's logs quote the cell that an expression failed on, and cells hold raw text.
     "spark.log.level": "OFF",
     "spark.executor.syncLogLevel.enabled": "true",
@@ -24,13 +26,17 @@ _REQUIRED: Final = {
 # Unless its site has a log4j file, an executor loads Spark's once told the level, and logs on.
 _NO_DEFAULT_LOG: Final = "-Dorg.apache.logging.log4j.level=OFF"
 
+# By default, each look at a table's log takes 50 tasks and each vacuum 10,000.
+_FEWER_TASKS: Final = {
+    "spark.databricks.delta.snapshotPartitions": "8",
+    "spark.sql.sources.parallelPartitionDiscovery.parallelism": "32",
+}
+
 _ANYWHERE: Final = {
     # A run compiles several hundred small classes, most of them again and again.
     "spark.sql.codegen.cache.maxEntries": "2000",
     "spark.sql.artifact.isolation.enabled": "false",
-    # By default, each look at a table's log takes 50 tasks and each vacuum 10,000.
-    "spark.databricks.delta.snapshotPartitions": "8",
-    "spark.sql.sources.parallelPartitionDiscovery.parallelism": "32",
+    **_FEWER_TASKS,
 }
 
 _LOCAL_JVM: Final = {
@@ -53,7 +59,10 @@ def at_launch(master: str | None, own: Conf) -> Conf:
 
 
 def for_session(site: Conf, own: Conf, *, cores: int, jars: Sequence[Path]) -> Conf:
-    """`site` is what the JVM started with, spark-defaults.conf included. `own` is spark.conf."""
+    """The settings of a new session: nirboard's defaults, then the site's, then the user's.
+
+    `site` is what the JVM started with, spark-defaults.conf included. `own` is spark.conf.
+    """
     given = {**site, **own, "spark.master": site["spark.master"]}
     defaults = _ANYWHERE | (_on_one_machine(cores) if is_local(site["spark.master"]) else {})
     if given.get("spark.sql.catalogImplementation") != "hive":
@@ -74,6 +83,12 @@ def for_session(site: Conf, own: Conf, *, cores: int, jars: Sequence[Path]) -> C
         | joined("spark.executor.defaultJavaOptions", " ", *quiet)
         | joined("spark.jars", ",", *(() if is_local(site["spark.master"]) else jars))
     )
+
+
+def for_connect(site: Conf, own: Conf) -> Conf:
+    """The settings that a Spark Connect client adds to those of its server, `site`."""
+    defaults = {name: value for name, value in _FEWER_TASKS.items() if name not in site}
+    return defaults | IN_UTC | dict(own)
 
 
 def is_local(master: str) -> bool:
