@@ -34,6 +34,8 @@ SAVED = {
     "header-again": CLEAN.replace("\nb", "\nmodel,started,tokens,cost\nb"),
     "total": CLEAN + "Total,,2000,1.625\n",
     "day-first": CLEAN.replace("2026-03-02", "02/03/2026").replace("2026-03-14", "14/03/2026"),
+    "decomposed": CLEAN.replace("é", "e\u0301"),
+    "fenced": f"```csv\n{CLEAN}```\n",
     "old-mac": CLEAN.replace("\n", "\r"),
     "utf-16": CLEAN.encode("utf-16"),
     "windows-1252": CLEAN.encode("cp1252"),
@@ -80,6 +82,10 @@ def test_the_time_column_may_hold_epochs(saved, time):
 def test_what_cannot_be_settled_names_its_cause(saved, content, cause):
     with pytest.raises(InputError, match=cause):
         read_file(saved(content), ["model"], ["x"])
+
+
+def test_a_heading_may_hold_another_delimiter(saved):
+    assert column_names(saved("model,x,in;out\na,1,2\n")) == ["model", "x", "in;out"]
 
 
 def test_a_name_that_reads_like_a_total_is_kept(saved):

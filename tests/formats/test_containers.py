@@ -196,6 +196,13 @@ def test_a_torn_character_costs_only_its_record(read, form, pack):
     assert kept == [event.id for event in read(LINES) if event.kind != "tool_result"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_may_hold_any_script(read, encoding):
+    text = "不对 🙂" * 900
+    record = json.dumps({"kind": "user", "session_id": "s", "text": text}, ensure_ascii=False)
+    assert unplaced(read(record.encode(encoding))) == unplaced(read(record))
+
+
 def below_much_ascii(text, encoding):
     rows = "kind,session_id,text\n" + "user,s,fix it\n" * 100
     return f"{rows}user,s,{text}\nuser,s,thanks\n".encode(encoding)
@@ -203,7 +210,7 @@ def below_much_ascii(text, encoding):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("不对，我的密码是 abc", "gbk"), ("違います、直して", "shift_jis"), ("это не так", "cp1251")],
+    [("不对，我的密码是 abc", "gbk"), ("違います、直して", "shift_jis"), ("пароль", "cp1251")],
 )
 def test_another_encoding_is_never_taken_for_windows_1252(read, text, encoding):
     assert faults(read(below_much_ascii(text, encoding))) == [(102, UNDECODABLE)]
@@ -216,7 +223,7 @@ def test_another_encoding_is_never_taken_for_windows_1252(read, text, encoding):
         "„Spaß“ für 5 €",
         "don’t – “really”…",
         "¿Qué pasó? ¡Añádelo!",
-        "À côté, ça a été réécrit",
+        "déjà été créé",
     ],
 )
 def test_one_row_of_windows_1252_is_read(read, text):

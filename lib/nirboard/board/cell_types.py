@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Final
+from unicodedata import normalize
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,10 +20,14 @@ _YEAR_2000: Final = 946_684_800 * 10**6
 
 
 def as_labels(texts: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Keep names as they are, and spell a column of booleans as Arrow does."""
+    """Keep names as text, with accents composed, and spell booleans as Arrow does."""
     words = pc.utf8_lower(pc.unique(texts))
     is_flags = pc.all(pc.is_in(words, pa.array(["true", "false", ""]))).as_py()
-    return pc.utf8_lower(texts) if is_flags else texts
+    if is_flags:
+        return pc.utf8_lower(texts)
+    if pc.all(pc.string_is_ascii(words)).as_py():
+        return texts
+    return _each(texts, lambda text: normalize("NFC", text), pa.string())
 
 
 def as_numbers_or_times(
@@ -131,7 +136,7 @@ def _spelt_times(name: str, texts: pa.ChunkedArray, wanted: str) -> pa.ChunkedAr
 
 
 def _each(
-    texts: pa.ChunkedArray, read: Callable[[str], float], kind: pa.DataType
+    texts: pa.ChunkedArray, read: Callable[[str], object], kind: pa.DataType
 ) -> pa.ChunkedArray:
     """Read each distinct text once."""
     distinct = pc.unique(texts).drop_null()

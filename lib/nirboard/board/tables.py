@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow.dataset as ds
 
+_TAIL_BYTES: Final = 1024
 _TOTAL: Final = re.compile(
     r"((grand )?totals?|sum|summe|gesamt|average|mean|合计|总计):?", re.IGNORECASE
 )
@@ -175,7 +176,7 @@ def _read_regular(path: Path, header: cells.Header, places: dict[str, int]) -> p
             ),
         )
         # Fewer rows than lines may mean that a stray quote has swallowed some.
-        if table.num_rows != content.count(b"\n") + (not content.endswith(b"\n")) - header.line:
+        if table.num_rows != content.count(b"\n", 0, _end_of_rows(content)) + 1 - header.line:
             return None
         texts = {name: pc.utf8_trim_whitespace(table[f"{n}"]) for name, n in places.items()}
         first = next(iter(places))
@@ -184,6 +185,12 @@ def _read_regular(path: Path, header: cells.Header, places: dict[str, int]) -> p
         if not any(name.lstrip("\ufeff") in odd or _TOTAL.fullmatch(name) for name in names):
             return pa.table(texts)
     return None
+
+
+def _end_of_rows(content: bytes) -> int:
+    """Where the last row ends, before any empty lines."""
+    tail = content[-_TAIL_BYTES:]
+    return len(content) - len(tail) + len(tail.rstrip(b"\r\n"))
 
 
 def _read_by_row(path: Path, header: cells.Header, places: dict[str, int]) -> pa.Table:

@@ -21,6 +21,7 @@ _TITLE_ROWS = 50
 _LONGEST_HEADER = 2**16
 _SNIFFED_CHARACTERS = 400
 _NAME = re.compile(r"[^\W\d][\w .$/()\[\]#:-]{0,127}|")
+_CLOSING_FENCE = ["```"]  # of a table that was pasted from a chat
 _QUOTES = "a quoted cell is not closed, or holds a quotation mark that is not doubled"
 
 
@@ -58,7 +59,7 @@ def find_header(path: Path, wanted: Collection[str]) -> Header | None:
 
 def _as_header(number: int, line: str) -> Header:
     sniffer = csv.Sniffer()
-    sniffer.preferred = list(_DELIMITERS)
+    sniffer.preferred = sorted(_DELIMITERS, key=line.count, reverse=True)
     try:
         delimiter = sniffer.sniff(line[:_SNIFFED_CHARACTERS].rstrip(), _DELIMITERS).delimiter
     except csv.Error:  # a title, or a single column
@@ -86,7 +87,8 @@ def read_rows(path: Path, header: Header) -> Iterator[CellRow]:
             except csv.Error:
                 yield CellRow(line, number, lines.keep_first(), [], _QUOTES)
                 continue
-            if any(bare := [cell.strip() for cell in cells]) and bare != header.names:
+            bare = [cell.strip() for cell in cells]
+            if any(bare) and bare not in (header.names, _CLOSING_FENCE):
                 yield CellRow(line, number, lines.row_text(), cells)
         if lines.fault:
             yield CellRow(line, number, "", [], lines.fault)

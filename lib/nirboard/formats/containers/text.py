@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -18,11 +19,10 @@ GZIP_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error)
 TORN_GZIP = "the gzip file is cut short or damaged from here on"
 
 _JUDGED_BYTES = 16 * 2**20
-_JUDGED_PASSAGES = 200
-_MOST_CHAOS = 0.26  # Finnish in Windows-1252 reaches 0.25, and Big5 read as it starts at 0.28
+_SAMPLE_LINES = 200
 _WIDE = re.compile(rb"\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]")
-# The closing ASCII leaves out a character that the end of the file has torn.
-_PASSAGE = re.compile(rb"[\0-\x7f]{0,12}+[\x80-\xff]{1,200}+[\0-\x7f]{1,12}")
+_OTHER_SCRIPT = re.compile(rb"[\xa1-\xff]{4}")  # no Western word has four accents in a row
+_TORN = re.compile(rb"[\xe0-\xf4][\x80-\xbf]{1,2}|[\xc2-\xf4]\Z")
 
 
 @contextmanager
@@ -62,26 +62,28 @@ def read_up_to(stream: io.BufferedIOBase, limit: int) -> tuple[bytes, bool]:
 def _encoding(path: Path, _version: tuple[int, ...]) -> str:
     """Name the one encoding of a whole file, from its start, so that all its chunks agree.
 
-    The library judges only the passages that are not ASCII: diluted in a long file, any bytes
-    pass for Windows-1252. It also takes one torn character as proof that a file is not UTF-8, so
-    it is not asked about a file that has a line of UTF-8.
+    Almost any bytes pass for Windows-1252, and redaction cannot read text that is garbled so. The
+    library is therefore not offered it for a file with a line of UTF-8 or a word of another
+    script, and is not shown torn characters.
     """
     with open_bytes(path) as stream:
         start, _ = read_up_to(stream, _JUDGED_BYTES)
     if _WIDE.match(start):
         sample = start[: start.rfind(b"\0", 0, 4096) // 2 * 2 + 2]  # ends on a whole character
         candidates = ["utf_16", "utf_16_le", "utf_16_be"]
-    elif start.isascii() or any(map(_has_utf8, _beyond_ascii(start))):
+    elif start.isascii() or any(map(_is_not_western, _beyond_ascii(start))):
         return "utf_8"
     else:
-        passages = (found[0] for line in _beyond_ascii(start) for found in _PASSAGE.finditer(line))
-        sample, candidates = b" ".join(islice(passages, _JUDGED_PASSAGES)), ["utf_8", "cp1252"]
+        sample = _TORN.sub(b"", b"".join(islice(_beyond_ascii(start), _SAMPLE_LINES)))
+        candidates = ["utf_8"] if sample.isascii() else ["cp1252"]
 
     from charset_normalizer import from_bytes
 
-    best = from_bytes(
-        sample, cp_isolation=candidates, threshold=_MOST_CHAOS, preemptive_behaviour=False
-    ).best()
+    # Logs are untidy by nature, so no amount of noise rules an encoding out.
+    matches = from_bytes(
+        sample, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False
+    )
+    best = matches.best()
     return best.encoding if best else "utf_8"
 
 
@@ -89,8 +91,10 @@ def _beyond_ascii(content: bytes) -> Iterator[bytes]:
     return (line for line in io.BytesIO(content) if not line.isascii())
 
 
-def _has_utf8(line: bytes) -> bool:
-    """Whether at least half of its characters beyond ASCII are whole in UTF-8."""
+def _is_not_western(line: bytes) -> bool:
+    """Whether it is in another script, or half of its characters beyond ASCII are UTF-8."""
+    if _OTHER_SCRIPT.search(line):
+        return True
     line = line.replace(b"\xdf", b"\xff")  # ß before a closing quote would pass for N'Ko
     ascii_only = len(line.decode("ascii", "ignore"))
     whole = len(line.decode(errors="ignore")) - ascii_only
