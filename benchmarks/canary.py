@@ -17,9 +17,9 @@ from nirboard.canary.decide import Canary
 from nirboard.config import ConfigFiles
 from nirboard.stats import ArrowSessions, Columns, Metrics, Study
 from nirboard.stats.estimates.bootstrap import Z
-from nirboard.stats.study import MICROSECONDS_PER_DAY
 from nirboard.stats.summed import sum_sessions
 from nirboard.stats.sums.cells import total
+from nirboard.time_range import MICROSECONDS_PER_DAY
 
 SETTINGS = ConfigFiles().settings()
 DAYS, PER_DAY, USERS = 28, 1000, 8000

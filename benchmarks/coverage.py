@@ -14,11 +14,11 @@ import pyarrow as pa
 from scipy.stats import chisquare
 
 from benchmarks import coverage_traffic as kinds
-from nirboard.board.estimate import parse_metrics
+from nirboard.board.metric_specs import parse_metrics
 from nirboard.config import ConfigFiles
 from nirboard.stats import ArrowSessions, Columns, Study, leaderboard
 from nirboard.stats.estimates.bootstrap import ALPHA, Z
-from nirboard.stats.study import MICROSECONDS_PER_DAY
+from nirboard.time_range import MICROSECONDS_PER_DAY
 
 SETTINGS = ConfigFiles().settings()
 

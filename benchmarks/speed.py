@@ -27,6 +27,7 @@ from nirboard.formats.native import FIELDS
 from nirboard.ingest.sources import find_sources
 from nirboard.lake.tables import EVENT
 from nirboard.lake.workspace import open_workspace
+from nirboard.monitor.settings import AlertSettings
 from nirboard.pipeline import weekly
 from nirboard.pipeline.prepare import prepare
 from nirboard.pipeline.signals import update_signals
@@ -95,7 +96,11 @@ class Bench:
         jobs = self.spark.sparkContext._jsc.sc().dagScheduler().numTotalJobs
         before = jobs()
         with open_workspace(home, self.config) as workspace:
-            weekly.run_job(workspace, find_sources([str(raw)], home, self.config))
+            weekly.run_job(
+                workspace,
+                find_sources([str(raw)], home, self.config),
+                alerts=AlertSettings.shipped(),
+            )
         commits = len(list(home.glob("lake/*/_delta_log/*.json")))
         _say(f"a first run on 300 sessions: {jobs() - before} Spark jobs, {commits} Delta commits")
         ask = partial(
@@ -121,7 +126,11 @@ class Bench:
 
     def _prepare_and_score(self, raw: Path, home: Path) -> None:
         with open_workspace(home, self.config) as workspace:
-            prepare(workspace, find_sources([str(raw)], home, self.config))
+            prepare(
+                workspace,
+                find_sources([str(raw)], home, self.config),
+                alerts=AlertSettings.shipped(),
+            )
             update_signals(workspace)
 
     def _raw(self, name: str, sessions: int, number: int = 0) -> Path:

@@ -16,3 +16,10 @@ def bundled(name: Literal["conf", "expectations", "jobs"]) -> Traversable:
     if (root / "pyproject.toml").is_file():
         return root / name
     raise SetupError(f"this install has no {name}/ folder; reinstall nirboard")
+
+
+def release() -> str:
+    """Return the version of nirboard that is installed."""
+    from importlib.metadata import version
+
+    return version("nirboard")

@@ -37,6 +37,14 @@ Design = Literal["randomised", "paired", "observational"]
 class Section(BaseModel, frozen=True, extra="forbid"):
     """Base of every configuration model: immutable, and strict about unknown keys."""
 
+    def changed(self, **changes: Any) -> Self:
+        """Return a validated copy. A dict changes some keys of a section, and keeps the others."""
+        values = {name: getattr(self, name) for name in type(self).model_fields}
+        for name, change in changes.items():
+            is_partial = isinstance(values.get(name), Section) and isinstance(change, dict)
+            values[name] = values[name].changed(**change) if is_partial else change
+        return self.model_validate(values)
+
     def digest(self) -> str:
         """A short fingerprint of the values, whatever their order or comments in the file."""
         canonical = json.dumps(self.model_dump(mode="json"), sort_keys=True)
@@ -83,7 +91,7 @@ class BoardSettings(Section, frozen=True):
     balance: tuple[str, ...]
     by: tuple[str, ...]
     bins: dict[str, Annotated[tuple[FiniteFloat, ...], AfterValidator(_ascending)]]
-    replay: str | None = None
+    replay: str | None
 
     @property
     def window_days(self) -> int | None:
@@ -112,8 +120,8 @@ class Allocation(Section, frozen=True):
 class RoutingSettings(Section, frozen=True):
     unit: Literal["session", "user"]
     periods: tuple[Allocation, ...]
-    stratum: str | None = None
-    file: Path | None = None
+    stratum: str | None
+    file: Path | None
 
     @property
     def is_stratified(self) -> bool:
@@ -195,9 +203,9 @@ def _schema_name(name: str) -> str:
 
 class LakeSettings(Section, frozen=True):
     location: str | None
-    catalog_schema: Annotated[str, AfterValidator(_schema_name)] | None = None
-    events: str | None = None
-    tidy_every: PositiveInt | None = None
+    catalog_schema: Annotated[str, AfterValidator(_schema_name)] | None
+    events: str | None
+    tidy_every: PositiveInt | None
 
     @model_validator(mode="after")
     def _lies_in_one_place(self) -> Self:
@@ -227,7 +235,7 @@ class Settings(Section, frozen=True):
     sessions: SessionSettings
     board: BoardSettings
     routing: RoutingSettings
-    canary: CanarySettings = Field(default_factory=lambda: ConfigFiles().settings().canary)
+    canary: CanarySettings
     comparisons: ComparisonSettings
     statistics: StatisticsSettings
     quality: QualitySettings

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,11 +10,11 @@ from nirboard.bundled import bundled
 from nirboard.config import Allocation, ConfigFiles, RoutingSettings, Settings, SourceSettings
 from nirboard.errors import ConfigError
 from nirboard.experiment import Experiment, Period, Split, load
+from nirboard.flags import PathName, as_settings
 from nirboard.formats.registry import load_readers
 from nirboard.local.decoder import Decoding
 from nirboard.local.scoring import Scoring
 from nirboard.models import Models
-from nirboard.monitor.settings import AlertSettings
 from nirboard.privacy import Key, RedactionRules, Redactor
 from nirboard.signals import Specification
 from nirboard.stats import Metrics
@@ -22,18 +22,20 @@ from nirboard.stats import Metrics
 
 @dataclass(frozen=True)
 class Configuration:
+    """The settings and rules of a run, each laid over those that ship."""
+
     files: ConfigFiles
     settings: Settings
     redaction: RedactionRules
     signals: Specification
     metrics: Metrics
     models: Models
-    alerts: AlertSettings = field(default_factory=AlertSettings.shipped)  # never recorded
 
     @classmethod
-    def load(cls, path: Path | None = None, flags: Mapping[str, Any] | None = None) -> Self:
-        files = ConfigFiles.at(path)
-        settings = files.settings(flags)
+    def load(cls, path: PathName | None = None, **flags: Any) -> Self:
+        """Load and check the configuration at `path`, under a command's flags."""
+        files = ConfigFiles.at(None if path is None else Path(path))
+        settings = files.settings(as_settings(flags))
         load_readers(settings.readers)  # so that a wrong path is found now, and not by an executor
         signals = files.load(Specification, "signals.yaml")
         metrics = files.load(Metrics, "metrics.yaml")
@@ -45,14 +47,18 @@ class Configuration:
             signals,
             metrics,
             models,
-            AlertSettings.load(files, metrics, signals),
         )
+
+    def changed(self, **sections: Any) -> Self:
+        """Return a copy with other settings, as in `changed(board={"window": "all"})`."""
+        return replace(self, settings=self.settings.changed(**sections))
 
     def decoding(self, key: Key) -> Decoding:
         return Decoding(key, self.redaction, self.settings.privacy.keep, self.settings.readers)
 
     def scoring(self) -> Scoring:
-        return Scoring(self.signals, self.redaction, self.settings.readers, self.models)
+        readers, gap = self.settings.readers, self.settings.sessions.gap_minutes
+        return Scoring(self.signals, self.redaction, readers, self.models, gap)
 
     def source(self, name: str) -> SourceSettings:
         """The settings for one table: its entry in `sources`, else `source`."""
@@ -60,7 +66,7 @@ class Configuration:
         for key, own in self.settings.sources.items():
             if Path(key).resolve() == Path(name).resolve():
                 where = " AND ".join(f"({sql})" for sql in (common.where, own.where) if sql)
-                return own.model_copy(update={"where": where or None})
+                return own.changed(where=where or None)
         return common
 
     def for_the_record(self) -> dict[str, Any]:
@@ -130,8 +136,7 @@ def following(settings: Settings, experiment: Experiment, models: Models | None)
     )
     needed = [routing.stratum] if routing.is_stratified else []
     strata = tuple(dict.fromkeys([*settings.board.strata, *needed]))
-    board = settings.board.model_copy(update={"strata": strata})
-    return settings.model_copy(update={"routing": routing, "board": board})
+    return settings.changed(routing=routing, board={"strata": strata})
 
 
 def under_board_names(routing: RoutingSettings, models: Models) -> RoutingSettings:
@@ -147,11 +152,9 @@ def under_board_names(routing: RoutingSettings, models: Models) -> RoutingSettin
 
     def period_of(old: Allocation) -> Allocation:
         strata = {stratum: renamed(shares) for stratum, shares in old.strata.items()}
-        return old.model_copy(
-            update={"shares": old.shares and renamed(old.shares), "strata": strata}
-        )
+        return old.changed(shares=old.shares and renamed(old.shares), strata=strata)
 
-    return routing.model_copy(update={"periods": tuple(map(period_of, routing.periods))})
+    return routing.changed(periods=tuple(map(period_of, routing.periods)))
 
 
 def board_name(name: str, models: Models | None) -> str:

@@ -40,5 +40,7 @@ class GateError(NirboardError):
     """The inputs failed the quality gate. `reasons` names the checks."""
 
     def __init__(self, reasons: list[str]) -> None:
-        super().__init__("the quality gate failed, so nothing was decided or changed.")
+        super().__init__(
+            "\n  ".join(["the quality gate failed, so nothing was decided.", *reasons])
+        )
         self.reasons = reasons

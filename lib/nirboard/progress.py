@@ -1,16 +1,18 @@
 """How the stages say what they are doing."""
 
+import logging
 from contextlib import AbstractContextManager, nullcontext
 
 
 class Progress:
-    """Says nothing. The command line has one that prints."""
+    """Logs warnings, and says nothing else. The command line has one that prints everything."""
 
     def step(self, doing: str) -> AbstractContextManager[object]:  # noqa: ARG002
         return nullcontext()
 
     def note(self, message: str) -> None:
-        """A result along the way."""
+        """Report a result along the way."""
 
     def warn(self, message: str) -> None:
-        """Something that may make the user doubt the result."""
+        """Report something that may make the user doubt the result."""
+        logging.getLogger("nirboard").warning("%s", message)

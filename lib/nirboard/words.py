@@ -7,7 +7,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Final
 
@@ -170,3 +170,9 @@ def amount(x: float, unit: str) -> str:
 def gap(x: float, unit: str) -> str:
     """Write a difference for an alert's sentence, with its sign. A rate's is in points."""
     return _sign(x, signed=True) + amount(abs(x), unit).replace("%", " pp")
+
+
+def few(names: Sequence[str], most: int = 3) -> str:
+    """List the first few names, and count the rest: `a, b, c and 4 more`."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

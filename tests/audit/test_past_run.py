@@ -5,8 +5,9 @@ import shutil
 
 from nirboard.audit.past_run import recorded_settings
 from nirboard.configuration import Configuration
+from nirboard.home import InHome
 from nirboard.lake.runs import keep_rules, kept_rules
-from nirboard.privacy.audit import AUDIT_FILE, audit, last_use
+from nirboard.privacy.audit import audit, last_use
 from tests import logs
 from tests.command import nirboard
 
@@ -46,6 +47,6 @@ def test_a_later_redaction_is_found_in_the_audit_log(tmp_path):
     audit(tmp_path, "evidence")
     assert last_use(tmp_path, "redact") is None
     audit(tmp_path, "redact")
-    with (tmp_path / AUDIT_FILE).open("a") as log:
+    with (tmp_path / InHome.AUDIT).open("a") as log:
         log.write('{"time": "20')
     assert last_use(tmp_path, "redact") >= last_use(tmp_path, "evidence")

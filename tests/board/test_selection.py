@@ -1,12 +1,17 @@
 from datetime import timedelta
 
+import pyarrow as pa
 import pytest
 
+from nirboard.board.arrow_table import SESSION_SCHEMA, ArrowTable
 from nirboard.board.selection import select_sessions
+from nirboard.board.spark_table import SparkTable
 from nirboard.errors import InputError
 from nirboard.lake.scoring import SESSION
 from nirboard.lake.tables import frame_of
+from nirboard.schemas import arrow_batch
 from nirboard.signals import Session
+from nirboard.time_range import TimeRange
 from tests.logs import START
 
 NOW = START + timedelta(days=400)
@@ -18,17 +23,29 @@ def on(day, **fields):
     return Session(session=f"day {day}", started=started, **{"model": "a", "turns": 1} | fields)
 
 
+@pytest.fixture(params=["arrow", pytest.param("spark", marks=pytest.mark.spark)])
+def table(request):
+    if request.param == "arrow":
+        return lambda sessions: ArrowTable(pa.table(arrow_batch(sessions, SESSION_SCHEMA)))
+    spark = request.getfixturevalue("spark")
+    return lambda sessions: SparkTable(frame_of(spark, sessions, SESSION))
+
+
 @pytest.fixture
-def select(spark, settings):
+def select(table, settings):
     def select(sessions, as_of=None, **changes):
-        frame, board = frame_of(spark, sessions, SESSION), settings.board.model_copy(update=changes)
-        return select_sessions(frame, board, as_of=as_of, now=NOW)
+        board = settings.board.changed(**changes)
+        return select_sessions(table(sessions), board, as_of=as_of, now=NOW)
 
     return select
 
 
+def rows(table):
+    return (table.table if isinstance(table, ArrowTable) else table.frame.toArrow()).to_pylist()
+
+
 def names(selection):
-    return {row.session for row in selection.sessions.collect()}
+    return {row["session"] for row in rows(selection.sessions)}
 
 
 def test_the_window_ends_at_the_newest_session_that_is_not_in_the_future(select):
@@ -55,7 +72,7 @@ def test_the_track_is_live_if_any_else_the_largest(select):
     others = [on(1, track="shadow"), on(2, track="benchmark"), on(3, track="shadow")]
     assert select(others).track == "shadow"
     assert select([*others, on(4)]).track == "live"
-    with pytest.raises(InputError, match="no live session; the lake has benchmark, shadow"):
+    with pytest.raises(InputError, match="no live session; the logs have benchmark, shadow"):
         select(others, track="live")
 
 
@@ -74,3 +91,22 @@ def test_sessions_that_are_only_an_assignment_count_and_are_flagged(select):
     selection = select([on(1), on(2, turns=0)])
     assert selection.counts["sessions_used"] == 2
     assert "1 of 2 sessions have a model but no turn" in selection.warnings[0]
+
+
+def test_one_replay_is_chosen_from_its_track(select):
+    runs = [on(n, track="shadow", attributes={"replay": name}) for n, name in enumerate("aab")]
+    selection = select([*runs, on(3, track="shadow")], replay="a")
+    assert names(selection) == {"day 0", "day 1"}
+    assert selection.counts["sessions_other_track"] == 2
+
+
+def test_a_users_history_ends_at_the_given_time(table):
+    kim = [on(day, user_id="kim", success=success) for day, success in ((0, 1), (1, 0), (9, 1))]
+    everything = table([*kim, on(8, user_id="new"), on(0.5, success=1), on(7)])
+    later = everything.within(TimeRange(START + timedelta(days=5)))
+    found = rows(later.with_history("history", everything, START + timedelta(days=5)))
+    assert {row["user_id"]: row["history"] for row in found} == {
+        "kim": 0.5,
+        "new": None,
+        None: None,
+    }

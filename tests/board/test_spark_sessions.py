@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 import pytest
 
 import nirboard
-from nirboard.board.estimate import parse_metrics
+from nirboard.board.metric_specs import parse_metrics
 from nirboard.board.spark_sessions import SparkSessions
 from nirboard.errors import InputError
 from nirboard.stats import ArrowSessions, Columns, Metrics, Requirement, leaderboard

@@ -85,14 +85,14 @@ def test_a_board_reads_the_allocation_history(spark, tmp_path):
 
 def test_shares_may_name_the_models_as_the_gateway_does():
     period = {"shares": {"openai/new": 0.25, "openai/old": 0.25, "azure/old": 0.5}}
-    config = Configuration.load(None, {"routing": {"periods": [period]}})
+    config = Configuration.load(**period)
     _, trial = plan_canary(config, "openai/new", "old", as_of=logs.START)
     assert trial.routing.periods[0].shares == {"new": 0.25, "old": 0.75}
 
 
 def test_a_paired_run_needs_no_share_of_the_traffic(tmp_path):
     create(file := tmp_path / "allocation.json", Experiment.begin({"old": 1}, at=logs.START))
-    config = Configuration.load(None, {"routing": {"file": file}, "board": {"design": "paired"}})
+    config = Configuration.load(allocation=file, design="paired")
     _, trial = plan_canary(config, "new", "old", as_of=logs.START)
     assert (trial.start, trial.routing.periods) == (None, ())
 

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 from benchmarks.canary import WORLDS, measure
-from nirboard.board.estimate import parse_metrics
+from nirboard.board.metric_specs import parse_metrics
 from nirboard.canary.bounds import Watch
 from nirboard.canary.decide import Canary
 from nirboard.canary.sizing import size_trial

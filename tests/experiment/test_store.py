@@ -97,8 +97,7 @@ def test_the_commands_in_the_docs_make_a_file_that_a_board_reads(tmp_path, monke
     *_, shown = [nirboard(*shlex.split(c)) for c in re.findall(r"(?m)^nirboard (.*)", page)]
     assert "scenario=coding: model-a 100%\n  Not on code yet" in shown.out
 
-    flags = {"routing": {"file": "allocation.json"}, "board": {"strata": []}}
-    settings = Configuration.load(None, flags).settings
+    settings = Configuration.load(allocation="allocation.json", stratum=[]).settings
     assert settings.board.strata == ("scenario",)
     assert [period.strata for period in settings.routing.periods] == [
         {},

@@ -43,7 +43,7 @@ def undisturbed(spark, tmp_path_factory):
         for report in reports:
             assert (report / "index.html").read_text().rstrip().endswith("</html>")
         if runs:
-            sizes = lake.published_boards().groupBy("run_id").count().collect()
+            sizes = lake.published("boards").groupBy("run_id").count().collect()
             assert [size["count"] for size in sizes] == [len(expected["rows"])] * len(runs)
 
     return SimpleNamespace(

@@ -5,7 +5,7 @@ import pytest
 from nirboard.errors import UnreadableError
 from nirboard.events import Rejection
 from nirboard.formats import native
-from nirboard.ingest.counts import IntakeCounts
+from nirboard.ingest.groups import rating_warnings
 from nirboard.lake.reads import Read, reads_to_judge, tally
 from tests.logs import START
 
@@ -63,5 +63,5 @@ def test_stars_among_the_ratings_are_warned_of():
     with pytest.raises(UnreadableError) as raised:
         native.decode({"kind": "feedback", "value": 4})
     rejections = [Rejection(raised.value.reason, 3, "log", 1), Rejection("other", 1, "log", 2)]
-    [warning] = IntakeCounts({}, 0, rejections, [], 1, 1).warnings
+    [warning] = rating_warnings(rejections)
     assert "one-star" in warning

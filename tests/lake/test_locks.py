@@ -26,7 +26,7 @@ def test_the_jvm_holds_a_lock_of_its_own_and_waits_for_an_earlier_ones(spark, tm
 
 
 def test_a_lake_named_by_its_address_holds_a_lease(spark, tmp_path):
-    config = Configuration.load(None, {"lake": {"location": f"file:{tmp_path}/lake"}})
+    config = Configuration.load().changed(lake={"location": f"file:{tmp_path}/lake"})
     with open_workspace(tmp_path / "home", config):
         assert len(list((tmp_path / "lake/_lock").glob("[!.]*"))) == 1
     assert not list((tmp_path / "lake/_lock").iterdir())

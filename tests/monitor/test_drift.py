@@ -29,11 +29,15 @@ def calibrate(home, recall, *, drawn, made):
 
 
 def watched(home):
-    config = SimpleNamespace(alerts=using("detector_accuracy"))
     lake, gate = SimpleNamespace(exists=lambda _: False), SimpleNamespace(checks=[])
     run = {"started": END, "as_of": None, "metrics": METRICS, "board": None, "gate": gate}
     draft = SimpleNamespace(selection=SimpleNamespace(track="live"), **run)
-    return watch(SimpleNamespace(home=home, config=config, lake=lake), draft)
+    return watch(
+        SimpleNamespace(home=home, config=None, lake=lake),
+        draft,
+        "live",
+        using("detector_accuracy"),
+    )
 
 
 @pytest.mark.parametrize(("recall", "alerts"), [(0.5, 1), (0.88, 0)])

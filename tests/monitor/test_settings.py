@@ -82,5 +82,6 @@ def test_the_address_is_in_no_record(tmp_path):
     token = secrets.token_hex(8)
     (tmp_path / "alerts.yaml").write_text(f"webhook: {{url: 'https://hooks.invalid/{token}'}}")
     config = Configuration.load(tmp_path)
-    assert config.alerts.webhook.address().endswith(token)
-    assert token not in json.dumps(config.for_the_record()) + repr(config.alerts)
+    alerts = AlertSettings.load(config.files, config.metrics, config.signals)
+    assert alerts.webhook.address().endswith(token)
+    assert token not in json.dumps(config.for_the_record()) + repr(alerts)

@@ -11,6 +11,8 @@ from benchmarks.alert_traffic import END, ORDINARY, Week, Weeks
 from nirboard.configuration import Configuration
 from nirboard.monitor import watch as monitoring
 from nirboard.monitor.settings import PrometheusSettings
+from nirboard.pipeline.publish import raise_alerts
+from nirboard.report.result import RunResult
 from tests.monitor.hook import listening
 from tests.monitor.rules import using
 from tests.report.summaries import sessions_of, summary_of
@@ -38,12 +40,14 @@ def run(parts, tmp_path, monkeypatch, hook):
 
     def run(*, broken, hours_ago=None, track="live", rules=RULES):
         monkeypatch.setattr(monitoring, "_facts", lambda *a: replace(facts[broken], clock=a[-1]))
-        workspace = SimpleNamespace(home=tmp_path, config=replace(config, alerts=rules))
+        workspace = SimpleNamespace(home=tmp_path, config=config)
         as_of = None if hours_ago is None else END - timedelta(hours=hours_ago)
-        draft = SimpleNamespace(started=END, as_of=as_of, selection=SimpleNamespace(track=track))
-        found = monitoring.watch(workspace, draft)
+        draft = SimpleNamespace(started=END, as_of=as_of)
+        found = monitoring.watch(workspace, draft, track, rules)
         finished = replace(summary, monitoring=found, track=track)
-        return found, monitoring.announce(workspace, finished, tmp_path / "report" / "index.html")
+        return found, raise_alerts(
+            workspace, RunResult(finished, tmp_path / "report" / "index.html"), track, rules
+        )
 
     return run
 

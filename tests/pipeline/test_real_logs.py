@@ -52,6 +52,8 @@ def test_files_and_a_raw_table_give_the_published_rates(spark, shared, tmp_path,
     assert from_files.json["counts"]["rejected"] == 0
     assert not from_files.board("praise_rate")
     assert from_table.json["rows"] == from_files.json["rows"]
+    preview = nirboard("preview", source, "--report", tmp_path / "preview.html", "--json")
+    assert preview.json["rows"] == from_files.json["rows"]
 
 
 def test_a_paired_run_keeps_the_shared_tasks_and_narrows_the_intervals(shared):

@@ -120,7 +120,7 @@ def test_a_first_run_stopped_after_each_commit_in_turn(spark, folder, clean, tmp
     assert len(list(tmp_path.glob("reports/*-*/index.html"))) == 2
     assert (final["rows"], final["counts"]) == (clean.json["rows"], clean.json["counts"])
     assert_same_tables(spark, tmp_path, folder / "clean")
-    assert lake_of(spark, tmp_path).published_boards().count() == 2 * len(final["rows"])
+    assert lake_of(spark, tmp_path).published("boards").count() == 2 * len(final["rows"])
 
 
 def test_stages_alone_out_of_order_and_stopped_between_their_merges(spark, folder, clean, tmp_path):

@@ -144,7 +144,7 @@ def test_a_rerun_on_the_logs_and_a_copy_adds_nothing(week, tmp_path):
     assert (again["rows"], again["counts"]) == (week.run.json["rows"], week.run.json["counts"])
     assert again["run_id"] != week.run.json["run_id"]
     assert week.lake.version("sessions") == sessions_version
-    stored = week.lake.published_boards().where(f"run_id = '{again['run_id']}'").drop("run_id")
+    stored = week.lake.published("boards").where(f"run_id = '{again['run_id']}'").drop("run_id")
     assert sorted(map(json.dumps, again["rows"])) == sorted(
         json.dumps(row.asDict()) for row in stored.collect()
     )

@@ -33,6 +33,6 @@ def test_a_released_lake(spark, tmp_path, monkeypatch, version):
 
     assert expected["run"]["counts"].items() <= run.json["counts"].items()
     assert facts() == before
-    earlier = lake.published_boards().where(f"run_id = '{expected['run']['run_id']}'")
+    earlier = lake.published("boards").where(f"run_id = '{expected['run']['run_id']}'")
     assert earlier.count() == len(expected["run"]["rows"])
     assert run.board()["poor"]["raw"] == 0.25

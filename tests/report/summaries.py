@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from nirboard.config import ConfigFiles
 from nirboard.events import Rejection
+from nirboard.monitor.alert import Monitoring
 from nirboard.report.summary import RunSummary
 from nirboard.stats import ArrowSessions, Columns, Metrics, leaderboard
 
@@ -67,6 +68,15 @@ def summary_of(sessions, options=None, **changes):
         board=board,
         metrics=METRICS,
         lead=["success"],
+        reconciliation=[],
+        history=[],
+        as_of=None,
+        other_tracks=[],
+        canaries=[],
+        monitoring=Monitoring(),
+        quality_history=None,
+        failed_before=[],
+        detector_accuracy=None,
         track="live",
         window="the 28 days to 2026-09-27 22:41 UTC",
         counts={

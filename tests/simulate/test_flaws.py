@@ -6,14 +6,14 @@ import pyarrow as pa
 import pytest
 
 from nirboard.board.build import columns_of
-from nirboard.board.estimate import parse_metrics
+from nirboard.board.metric_specs import parse_metrics
 from nirboard.config import ConfigFiles
 from nirboard.local.inspection import inspect_files
 from nirboard.signals import Session
 from nirboard.simulate import Simulation
 from nirboard.spark.arrow import schema_of, to_batch
 from nirboard.stats import ArrowSessions, leaderboard
-from nirboard.stats.study import microseconds
+from nirboard.time_range import microseconds
 from tests import logs
 from tests.stats.boards import check, rows
 

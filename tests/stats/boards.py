@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from nirboard.board.estimate import parse_metrics
+from nirboard.board.metric_specs import parse_metrics
 from nirboard.config import ConfigFiles
 from nirboard.stats import ArrowSessions, Columns, Metrics, Study, leaderboard
 

@@ -3,7 +3,7 @@ import pyarrow as pa
 import pytest
 import tea_tasting
 
-from nirboard.board.estimate import parse_metrics
+from nirboard.board.metric_specs import parse_metrics
 from nirboard.errors import ConfigError, InputError
 from nirboard.stats import ArrowSessions, Columns
 from nirboard.stats.checks.selftest import self_test

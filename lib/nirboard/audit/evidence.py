@@ -21,10 +21,9 @@ from nirboard.board.spark_sessions import SparkSessions
 from nirboard.configuration import board_name
 from nirboard.errors import InputError
 from nirboard.lake.scoring import read_sessions
-from nirboard.lake.sessions import outline_sessions, stored_links, with_sessions
+from nirboard.lake.sessions import linked_events, with_outlines
 from nirboard.lake.tables import field_of, is_simulated, number_of
 from nirboard.lake.workspace import Workspace
-from nirboard.pipeline.signals import run_signals
 from nirboard.privacy import load_key
 from nirboard.privacy.audit import audit
 from nirboard.spark.arrow import schema_of
@@ -40,6 +39,8 @@ _WEIGHTED = re.compile(r"^turns=.*, counted \S+ times$")
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
+    """The number whose sessions are asked for."""
+
     subject: str  # a signal or a metric
     model: str | None  # None takes them all
     slice: str
@@ -48,7 +49,7 @@ class Question:
 
 
 def explain(today: Workspace, question: Question) -> Evidence:
-    _erase_what_is_due(today)
+    """Find the sessions behind one number of a board, and check that they add up to it."""
     with today.step("Finding the run's sessions"):
         past = RestoredRun.open(today, question.run, rescore=False)
         config, board = past.workspace.config, past.published("boards").collect()
@@ -85,24 +86,15 @@ def explain(today: Workspace, question: Question) -> Evidence:
 
 def show_sessions(today: Workspace, names: Sequence[str], run: str | None = None) -> Evidence:
     """Whole sessions, by their ids in the logs or in the lake. With no `run`, as they are now."""
-    _erase_what_is_due(today)
     with today.step("Finding the sessions"):
         past = RestoredRun.open(today, run, rescore=False) if run else None
-        stored = today.lake.accepted()
-        events = past.events if past else with_sessions(stored, stored_links(today.lake))
+        events = past.events if past else linked_events(today.lake)
         sessions = _sessions_named(today, events, names)
         simulated = not events.where(F.col("session").isin(sessions) & is_simulated()).isEmpty()
     audit(today.home, "evidence", sessions=len(sessions))
     exhibits = _exhibits(past.workspace if past else today, events, sessions, None)
     run_id = past.run.run_id if past else None
     return Evidence(exhibits=exhibits, simulated=simulated, run_id=run_id)
-
-
-def _erase_what_is_due(workspace: Workspace) -> None:
-    """Text that has outlived its time since the last run is not shown."""
-    privacy = workspace.config.settings.privacy
-    if privacy.keep == "none" or privacy.retention_days:
-        run_signals(workspace)
 
 
 def _settled(question: Question, past: RestoredRun, board: list[Row]) -> tuple[Question, list[Row]]:
@@ -129,7 +121,7 @@ def _one_of(what: str, name: str, choices: Sequence[str]) -> str:
 
 def _counted(past: RestoredRun, question: Question) -> DataFrame:
     """As the estimator took them, each with its `treatment`."""
-    config, chosen = past.workspace.config, past.selection.sessions
+    config, chosen = past.workspace.config, past.selection.sessions.frame
     opened: Any = SparkSessions(chosen, replace(columns_of(config.settings.board), covariates=()))
     if config.settings.board.design == "paired":
         metrics = config.metrics
@@ -230,7 +222,7 @@ def _exhibits(
         return []
     with workspace.step("Reading them"):
         events = events.where(F.col("session").isin(list(sessions)))
-        outlined = events.join(outline_sessions(events).drop("batch"), "session")
+        outlined = with_outlines(events)
         reading = partial(ExhibitReading, workspace.config.scoring(), subject)
         packed = read_sessions(outlined, reading, schema_of(Packed), parts=1).collect()
     exhibits = [Packed(row.exhibit).open() for row in packed]

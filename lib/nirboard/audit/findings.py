@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Final, NamedTuple
 
+from nirboard.results import Result
 from nirboard.words import format_value, plural, visible
 
 _CUT: Final = " … "
@@ -125,7 +127,7 @@ class Figure:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Evidence:
+class Evidence(Result):
     """With no `subject`, the sessions were asked for by id and are shown whole."""
 
     exhibits: list[Exhibit]
@@ -143,6 +145,7 @@ class Evidence:
     order: str | None = None
     figures: list[Figure] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    page: Path | None = None  # the private page that shows them, if one was written
 
     @property
     def title(self) -> str:

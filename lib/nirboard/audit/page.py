@@ -6,8 +6,9 @@ from jinja2 import PackageLoader
 
 from nirboard.audit.findings import Evidence, harmless
 from nirboard.errors import InputError
+from nirboard.home import InHome
 from nirboard.pages import make_environment
-from nirboard.privacy.pages import write_private
+from nirboard.privacy.pages import write_page
 
 
 def check_page(home: Path, page: Path) -> None:
@@ -15,25 +16,25 @@ def check_page(home: Path, page: Path) -> None:
     page, home = page.resolve(), home.resolve()
     if page.suffix not in (".html", ".htm"):
         raise InputError(f"--html {page}: the name must end in .html")
-    shared = {home / "reports", home / "mlartifacts"}
+    shared = {home / InHome.REPORTS, home / InHome.ARTIFACTS}
     for folder in page.parents:
         if folder in shared or all(
             (folder / name).exists() for name in ("board.json", "data-docs")
         ):
             raise InputError(
                 f"--html {page}: {folder} is for sharing, and this page holds conversation text; "
-                f"try {home / 'evidence' / page.name}"
+                f"try {home / InHome.EVIDENCE / page.name}"
             )
     if not (page.parent.is_dir() or page.is_relative_to(home)):
         raise InputError(f"--html {page}: there is no folder {page.parent}")
 
 
-def write_page(home: Path, page: Path, evidence: Evidence) -> Path:
+def write_evidence(home: Path, page: Path, evidence: Evidence) -> Path:
     page = page.resolve()
     check_page(home, page)
     page.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     sessions = [exhibit.session for exhibit in evidence.exhibits]
-    write_private(home, page, sessions, [render_page(evidence)])
+    write_page(home, page, sessions, [render_page(evidence)])
     return page
 
 

@@ -6,11 +6,12 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any, Final, Literal
 
-from nirboard import __version__
 from nirboard.audit.past_run import RestoredRun
 from nirboard.board.build import board_of, metrics_for
+from nirboard.bundled import release
 from nirboard.errors import InputError
 from nirboard.lake.workspace import Workspace
+from nirboard.results import Result
 from nirboard.stats import Board
 from nirboard.stats.board import ALL
 
@@ -25,7 +26,7 @@ _Record = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Discrepancy:
-    """`figure` is `row` for one that only one side has. `other` is set in a pair."""
+    """A figure that differs. It is `row` if one side lacks the row; `other` is set in a pair."""
 
     figure: str
     published: Any
@@ -37,7 +38,9 @@ class Discrepancy:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reproduction:
+class Reproduction(Result):
+    """Whether a board came out the same again and, if not, what has changed."""
+
     run_id: str
     finished: str
     simulated: bool
@@ -48,9 +51,12 @@ class Reproduction:
     differences: list[Discrepancy]  # the run's own first, then the overall board's
     changes: list[str]  # what is no longer as the run had it, whether or not it mattered
 
+    def to_dict(self) -> dict[str, Any]:
+        return {"matches": self.outcome == "matches", **super().to_dict()}
+
 
 def reproduce(workspace: Workspace, run: str | None = None) -> Reproduction:
-    """`run` is the start of an id. No table that a user reads is written."""
+    """Make the board of the run whose id starts with `run` again. Only working tables change."""
     with workspace.step("Reading the run's record"):
         past = RestoredRun.open(workspace, run, rescore=True)
         rows, pairs = (past.published(name).toArrow().to_pylist() for name in ("boards", "pairs"))
@@ -59,7 +65,7 @@ def reproduce(workspace: Workspace, run: str | None = None) -> Reproduction:
         board = _estimate(past)
     except InputError as error:
         raise InputError(" ".join([f"the run cannot be made again: {error}.", *changes])) from None
-    figures = partial(compare, of_another_release=past.run.version != __version__)
+    figures = partial(compare, of_another_release=past.run.version != release())
     differences = [
         *_of_the_run(past, board),
         *sorted(figures(rows, list(map(asdict, board.rows))), key=lambda d: d.slice != ALL),
@@ -83,7 +89,7 @@ def _estimate(past: RestoredRun) -> Board:
     with step(f"Scoring the events up to batch {past.run.batch} again"):
         chosen = past.selection
     with step("Estimating the board again"):
-        return board_of(chosen, past.sessions, metrics_for(config, chosen.track), config)
+        return board_of(chosen, metrics_for(config, chosen.track), config)
 
 
 def _of_the_run(past: RestoredRun, board: Board) -> Iterator[Discrepancy]:

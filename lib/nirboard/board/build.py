@@ -1,21 +1,14 @@
-"""The lake's `sessions`, as the estimator sees them."""
+"""Builds a board from the `sessions` table, wherever that table lies."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Final
 
-from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
-
-from nirboard.board.selection import Selection
-from nirboard.board.spark_sessions import SparkSessions
-from nirboard.config import BoardSettings, RoutingSettings, Settings
+from nirboard.board.selection import Selection, TableT
+from nirboard.config import BoardSettings, Design, RoutingSettings, Settings
 from nirboard.configuration import Configuration
 from nirboard.errors import ConfigError
-from nirboard.ingest.counts import IntakeCounts
 from nirboard.models import Models
-from nirboard.quality.gate import Gate
-from nirboard.stats import Board, Columns, Metrics, Study, leaderboard
+from nirboard.stats import Board, Columns, Metrics, Sessions, Study, leaderboard
 from nirboard.stats.summed import SESSION_LENGTHS
 
 HISTORY: Final = "history"
@@ -25,7 +18,7 @@ _LABELS: Final = ("model", "scenario", "format")
 
 
 def columns_of(board: BoardSettings) -> Columns:
-    _check_fields(board)
+    """Say which column of `sessions` plays which part in a board."""
     # The logged probability and the switches are those of the model, and of no other treatment.
     of_models = board.treatment == "model"
     always = [name for name in ("format", "model") if name != board.treatment]
@@ -46,28 +39,35 @@ def columns_of(board: BoardSettings) -> Columns:
 
 
 def open_sessions(
-    chosen: DataFrame, everything: DataFrame, start: datetime | None, settings: Settings
-) -> SparkSessions:
-    """`chosen` are the sessions to compare, none of which began by `start`."""
-    if HISTORY in settings.board.covariates:
-        until = F.lit(_end_of_history(start, settings.routing)).cast("timestamp")
-        rate = F.avg(F.col("success").cast("decimal(20,8)")).cast("double").alias(HISTORY)
-        history = everything.where(F.col("started") <= until).groupBy("user_id").agg(rate)
-        chosen = chosen.join(history, "user_id", "left")
-    return SparkSessions(chosen, columns_of(settings.board))
+    chosen: TableT, everything: TableT, start: datetime | None, settings: Settings
+) -> Sessions:
+    """Return `chosen`, none of which began by `start`, as the estimator reads them."""
+    check_fields(settings.board)
+    return with_covariates(chosen, everything, start, settings).for_estimator(
+        columns_of(settings.board)
+    )
+
+
+def with_covariates(
+    chosen: TableT, everything: TableT, start: datetime | None, settings: Settings
+) -> TableT:
+    """Add each user's success rate up to `start`, if the board uses it as a covariate."""
+    if HISTORY not in settings.board.covariates:
+        return chosen
+    return chosen.with_history(HISTORY, everything, _end_of_history(start, settings.routing))
 
 
 def board_of(
-    chosen: Selection,
-    everything: DataFrame,
+    chosen: Selection[TableT],
     metrics: Metrics,
     config: Configuration,
     *,
     test: tuple[str, str] | None = None,
 ) -> Board:
+    """Estimate the board of the chosen sessions."""
     settings = config.settings
     return leaderboard(
-        open_sessions(chosen.sessions, everything, chosen.window.start, settings),
+        open_sessions(chosen.sessions, chosen.everything, chosen.window.start, settings),
         metrics,
         settings.statistics,
         design=settings.board.design,
@@ -89,12 +89,18 @@ def _end_of_history(start: datetime | None, routing: RoutingSettings) -> datetim
 
 
 def metrics_for(config: Configuration, track: str) -> Metrics:
-    """No person saw the replies of a shadow, benchmark or paired run."""
-    seen = track == "live" and config.settings.board.design != "paired"
-    return config.metrics if seen else config.metrics.without_family("experience")
+    """Return the configured metrics that can be measured on a track."""
+    return measurable(config.metrics, track, config.settings.board.design)
 
 
-def _check_fields(board: BoardSettings) -> None:
+def measurable(metrics: Metrics, track: str, design: Design) -> Metrics:
+    """Leave out the experience metrics where no person saw the replies."""
+    is_seen = track == "live" and design != "paired"
+    return metrics if is_seen else metrics.without_family("experience")
+
+
+def check_fields(board: BoardSettings) -> None:
+    """Refuse a field that is not known before a model acts, or that singles someone out."""
     roles = {
         "treatment": ((board.treatment,), _LABELS),
         "strata": (board.strata, _LABELS),
@@ -112,6 +118,7 @@ def _check_fields(board: BoardSettings) -> None:
 
 
 def make_study(settings: Settings, models: Models, *, test: tuple[str, str] | None = None) -> Study:
+    """Gather what the configuration and the model catalogue tell the estimator."""
     known = models.models
     return Study(
         settings.routing,
@@ -122,17 +129,3 @@ def make_study(settings: Settings, models: Models, *, test: tuple[str, str] | No
         },
         test=test,
     )
-
-
-@dataclass
-class Draft:
-    """A run before it is published. What follows a failed suite is never computed."""
-
-    run_id: str
-    started: datetime
-    gate: Gate
-    intake: IntakeCounts
-    metrics: Metrics
-    selection: Selection | None = None
-    board: Board | None = None
-    as_of: datetime | None = None  # as it was asked for

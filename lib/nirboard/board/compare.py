@@ -8,24 +8,28 @@ from typing import Any, Final
 from pyspark.sql import functions as F
 
 from nirboard.board.build import make_study, metrics_for, open_sessions
-from nirboard.board.selection import Window, has_treatment
+from nirboard.board.spark_table import SparkTable
 from nirboard.errors import InputError
-from nirboard.lake.runs import Run, load_runs
+from nirboard.lake.runs import Run, find_run, load_runs
+from nirboard.lake.sessions import began_in
+from nirboard.lake.tables import has_treatment
 from nirboard.lake.workspace import Workspace
-from nirboard.pipeline.signals import run_signals
+from nirboard.results import Result
 from nirboard.stats.board import ALL
 from nirboard.stats.checks.verdict import judge
 from nirboard.stats.comparisons.trend import make_trend
 from nirboard.stats.findings import Trend
-from nirboard.stats.study import Stretch, microseconds
 from nirboard.stats.summed import Summed, sum_sessions
+from nirboard.time_range import TimeRange
 
 #: A stratum's share of traffic is listed as a difference when it changed by this much.
 _MIX_CHANGE: Final = 0.02
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class Comparison(Result):
+    """What moved between two runs, and what else differed."""
+
     before: str
     after: str
     simulated: bool
@@ -36,11 +40,10 @@ class Comparison:
 
 
 def compare_runs(workspace: Workspace, before: str | None, after: str | None) -> Comparison:
-    """Today's configuration and specification decide both sides."""
-    old, new = _choose(_published(workspace), before, after)
+    """Estimate two runs' windows as one, both under today's configuration."""
+    old, new = _choose(load_runs(workspace.lake), before, after)
     if old.track != new.track:
         raise InputError(f"one run covers {old.track} sessions and the other {new.track}")
-    run_signals(workspace)
     with workspace.step("Estimating both windows"):
         sample = _sample(workspace, old, new)
         trend = make_trend(sample, list(sample.measures))
@@ -58,38 +61,29 @@ def compare_runs(workspace: Workspace, before: str | None, after: str | None) ->
     )
 
 
-def _published(workspace: Workspace) -> list[Run]:
-    return [run for run in load_runs(workspace.lake) if run.status == "published"]
-
-
 def _choose(runs: list[Run], before: str | None, after: str | None) -> tuple[Run, Run]:
-    if len(runs) < 2:
-        raise InputError(f"a comparison needs two published runs, and the lake has {len(runs)}")
-
-    def find(prefix: str | None, otherwise: Run) -> Run:
-        found = [run for run in runs if run.run_id.startswith(prefix)] if prefix else [otherwise]
-        if len(found) != 1:
-            latest = ", ".join(run.run_id[:8] for run in runs[-5:])
-            raise InputError(f"{len(found)} runs have an id like {prefix}; the latest are {latest}")
-        return found[0]
-
-    return find(before, runs[-2]), find(after, runs[-1])
+    published = [run for run in runs if run.status == "published"]
+    if len(published) < 2:
+        raise InputError(
+            f"a comparison needs two published runs, and the lake has {len(published)}"
+        )
+    return find_run(runs, before or published[-2].run_id), find_run(runs, after)
 
 
 def _sample(workspace: Workspace, old: Run, new: Run) -> Summed:
     config, everything = workspace.config, workspace.lake.read("sessions")
     board, started = config.settings.board, F.col("started")
-    windows = [Window(run.window_start, run.window_end or run.started) for run in (old, new)]
+    windows = _window_of(old), _window_of(new)
     chosen = everything.where(
         (F.col("track") == new.track)
         & has_treatment(board.treatment)
         & started.isNotNull()
-        & (windows[0].holds(started) | windows[1].holds(started))
+        & (began_in(windows[0]) | began_in(windows[1]))
     )
     starts = [window.start for window in windows if window.start]
     start = min(starts) if len(starts) == 2 else None
-    sessions = open_sessions(chosen, everything, start, config.settings)
-    study = replace(make_study(config.settings, config.models), stretches=(_of(old), _of(new)))
+    sessions = open_sessions(SparkTable(chosen), SparkTable(everything), start, config.settings)
+    study = replace(make_study(config.settings, config.models), stretches=windows)
     metrics = metrics_for(config, str(new.track))
     sample = sum_sessions(sessions, metrics, config.settings.statistics, board.design, study)
     if sample is None:
@@ -97,9 +91,8 @@ def _sample(workspace: Workspace, old: Run, new: Run) -> Summed:
     return sample
 
 
-def _of(run: Run) -> Stretch:
-    start = microseconds(run.window_start) if run.window_start else None
-    return Stretch(start, microseconds(run.window_end or run.started))
+def _window_of(run: Run) -> TimeRange:
+    return TimeRange(run.window_start, run.window_end or run.started)
 
 
 def _boards_differ(workspace: Workspace, old: Run, new: Run) -> Iterator[str]:
@@ -124,6 +117,7 @@ def _boards_differ(workspace: Workspace, old: Run, new: Run) -> Iterator[str]:
 
 
 def runs_differ(old: Run, new: Run) -> Iterator[str]:
+    """Name each recorded fact or setting in which two runs differ."""
     was, now = _facts(old), _facts(new)
     for name in dict.fromkeys([*was, *now]):
         if was.get(name) != now.get(name):

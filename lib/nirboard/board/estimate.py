@@ -1,56 +1,65 @@
-"""A leaderboard from any table with one row per session. Spark is used only for a Spark frame."""
+"""A leaderboard from any table with one row per session."""
 
-import os
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Final
+from typing import Any
 
-import pyarrow as pa
-
-from nirboard.board.build import make_study
-from nirboard.board.tables import from_pandas, read_file
-from nirboard.config import ConfigFiles, Design
+from nirboard.board.build import HISTORY, columns_of, make_study, measurable, with_covariates
+from nirboard.board.frames import (
+    SESSION_LABELS,
+    SESSION_NUMBERS,
+    columns_in,
+    open_any,
+    open_session_table,
+)
+from nirboard.board.metric_specs import choose_metrics
+from nirboard.board.selection import select_sessions
+from nirboard.config import ConfigFiles, Design, Settings
 from nirboard.configuration import with_allocation_file
 from nirboard.errors import ConfigError, InputError
+from nirboard.flags import Names, PathName, When, as_settings, given, parse_as_of, several
 from nirboard.models import Models
-from nirboard.stats import ArrowSessions, Board, Columns, Metric, Metrics, Sessions, leaderboard
-
-_SPEC: Final = re.compile(
-    r"(?:(?P<name>[^=]+)=)?(?P<numerator>[^=/:]+)(?:/(?P<denominator>[^=/:]+))?(?P<lower>:lower)?"
-)
+from nirboard.stats import Board, Columns, Metrics, leaderboard
 
 
 def estimate(
     frame: Any,
-    metrics: Sequence[str],
+    metrics: Names | None = None,
     *,
-    model: str = "model",
-    strata: Sequence[str] = (),
+    model: str | None = None,
+    strata: Names = (),
     cluster: str | None = None,
     probability: str | None = None,
     mass: str | None = None,
-    design: Design = "observational",
+    design: Design | None = None,
     task: str | None = None,
     time: str | None = None,
-    covariates: Sequence[str] = (),
-    balance: Sequence[str] = (),
-    by: Sequence[str] = (),
+    covariates: Names = (),
+    balance: Names = (),
+    by: Names = (),
     bins: Mapping[str, Sequence[float]] | None = None,
     shares: Mapping[str, float] | None = None,
     unit: str | None = None,
-    reference: Sequence[str] = (),
+    reference: Names = (),
     test: tuple[str, str] | None = None,
     replicates: int | None = None,
     seed: int | None = None,
-    config: str | os.PathLike[str] | None = None,
+    window: str | None = None,
+    as_of: When | None = None,
+    track: str | None = None,
+    config: PathName | None = None,
 ) -> Board:
-    """Ranks the models of a Spark, pandas or Arrow frame, or of a CSV or Parquet file.
+    """Rank the models of a Spark, pandas or Arrow frame, or of a CSV or Parquet file.
+
+    On nirboard's own `sessions` table it gives the job's board, with the job's user, time, strata,
+    track and window. Any argument that is given takes the place of the job's.
 
     Args:
         frame: One row per session.
-        metrics: Each `[name=]numerator[/denominator][:lower]`, such as `errors/commands:lower`.
+        metrics: Each the name of a shipped metric, or `[name=]numerator[/denominator][:lower]`,
+            such as `errors/commands:lower`. A `sessions` table needs none, and then gets them all.
         model: The column that names each session's model, or any other treatment.
         strata: Columns fixed before the model acted. All models are compared on one mix of them.
         cluster: The column whose sessions are resampled together, usually the user.
@@ -69,112 +78,94 @@ def estimate(
         test: Two models for a randomisation test on the first metric.
         replicates: Overrides `statistics.replicates`.
         seed: Overrides `statistics.seed`.
+        window: The days of a `sessions` table to cover, such as `28d`, or `all`.
+        as_of: The day or time at which that window ends.
+        track: The track of a `sessions` table to cover.
         config: A configuration file, or a folder made by `nirboard init`.
 
     Raises:
         ConfigError: An argument or the configuration is wrong.
         InputError: The table is missing or empty, or a column cannot be used.
     """
-    parsed, files = parse_metrics(metrics), ConfigFiles.at(None if config is None else Path(config))
-    flags: dict[str, dict[str, Any]] = {
-        "statistics": {"replicates": replicates, "seed": seed},
-        "board": {"design": design, "bins": bins},
-        "routing": {"unit": unit, "periods": shares and [{"shares": shares}]},
-        "comparisons": {"reference": _several(reference) or None, "metrics": list(parsed.metrics)},
-    }
-    settings = files.settings({name: _given(values) for name, values in flags.items()})
-    if not shares:
-        settings = with_allocation_file(settings, None)  # a table's names are taken as they stand
-    assumed_task = cluster if design == "paired" and task is None else None
-    if assumed_task:
-        task, cluster = cluster, None
-    columns = Columns(
-        model,
-        _several(strata),
-        user=cluster,
-        task=task,
-        probability=probability,
-        mass=mass,
-        time=time,
-        covariates=_several(covariates),
-        balance=_several(balance),
-        by=_several(by),
-        bins=settings.board.bins,
+    names, files = columns_in(frame), ConfigFiles.at(None if config is None else Path(config))
+    flags = as_settings(
+        {"design": design, "unit": unit, "shares": shares or None, "reference": reference or None}
+        | {"window": window, "track": track}
     )
-    study = replace(make_study(settings, Models.load(files), test=test), assumed_task=assumed_task)
-    sessions = _open(frame, columns, parsed)
-    if settings.routing.unit == "user" and cluster is None and design != "paired":
-        raise ConfigError("routing is by user, so name the user's column as the cluster")
-    board = leaderboard(sessions, parsed, settings.statistics, design=design, study=study)
-    if not board.sessions:
-        raise InputError("the table has no rows")
-    return board
+    flags["statistics"] = given(replicates=replicates, seed=seed)
+    flags.setdefault("board", {}).update(given(bins=bins))
+    lists = {"strata": strata, "covariates": covariates, "balance": balance, "by": by}
+    roles = given(
+        model=model, user=cluster, task=task, probability=probability, mass=mass, time=time
+    )
+    roles |= {role: several(own) for role, own in lists.items() if own}
+    request = _Request(
+        frame, names, several(metrics or ()), roles, files, files.settings(flags), test
+    )
+    if {*SESSION_LABELS, *SESSION_NUMBERS} <= set(names):
+        return request.as_the_job_would(parse_as_of(as_of), has_shares=bool(shares))
+    if window or as_of or track:
+        raise ConfigError("only nirboard's own `sessions` table has a window and a track")
+    return request.as_it_stands(design or "observational", has_shares=bool(shares))
 
 
-def parse_metrics(specs: Sequence[str]) -> Metrics:
-    """A metric with no name of its own is called by its whole specification."""
-    metrics: dict[str, Metric] = {}
-    for spec in _several(specs):
-        parts = _SPEC.fullmatch(spec)
-        if parts is None:
-            raise ConfigError(
-                f"cannot read the metric {spec!r}; write [name=]numerator[/denominator][:lower]"
-            )
-        name = parts["name"] or spec
-        if name in metrics:
-            raise ConfigError(f"two metrics are called {name!r}; name them apart with name=")
-        metrics[name] = Metric(
-            title=name,
-            description=spec,
-            family="outcome",
-            better="lower" if parts["lower"] else "higher",
-            unit="count",
-            numerator=parts["numerator"],
-            denominator=parts["denominator"],
+@dataclass(frozen=True)
+class _Request:
+    frame: Any
+    names: list[str]  # of its columns
+    specs: Sequence[str]
+    roles: dict[str, Any]  # the fields of `Columns` that were given
+    files: ConfigFiles
+    settings: Settings
+    test: tuple[str, str] | None
+
+    def as_the_job_would(self, as_of: datetime | None, *, has_shares: bool) -> Board:
+        """Estimate the board of a `sessions` table."""
+        models, shipped = Models.load(self.files), self.files.load(Metrics, "metrics.yaml")
+        board = given(treatment=self.roles.get("model"), covariates=self.roles.get("covariates"))
+        settings = self.settings.changed(board=board)
+        settings = settings if has_shares else with_allocation_file(settings, models)
+        columns = replace(columns_of(settings.board), **self.roles)
+        wanted = choose_metrics(self.specs, shipped, self.names) if self.specs else shipped
+        stored = replace(columns, covariates=tuple(c for c in columns.covariates if c != HISTORY))
+        table = open_session_table(self.frame, stored, wanted)
+        chosen = select_sessions(table, settings.board, as_of=as_of, now=datetime.now(UTC))
+        metrics = measurable(wanted, chosen.track, settings.board.design)
+        if not metrics.metrics:
+            raise InputError("no person saw these replies, so there is no experience to measure")
+        sessions = with_covariates(chosen.sessions, table, chosen.window.start, settings)
+        result = leaderboard(
+            sessions.for_estimator(columns),
+            metrics,
+            settings.statistics,
+            design=settings.board.design,
+            window_end=chosen.window.end,
+            study=make_study(settings, models, test=self.test),
         )
-    if not metrics:
-        raise ConfigError("give at least one metric, such as success or errors/commands:lower")
-    return Metrics(metrics=metrics, scores={})
+        return replace(result, notes=[*result.notes, *chosen.warnings])
 
-
-def _several(names: Sequence[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
-
-
-def _given(values: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def _open(frame: Any, columns: Columns, metrics: Metrics) -> Sessions:
-    levels = columns.label_fields.values()
-    names = [
-        columns.model,
-        columns.user,
-        columns.task,
-        *(n for n in levels if n not in columns.bins),
-    ]
-    typed = [*columns.number_fields(metrics.columns).values(), columns.time]
-    labels = [name for name in names if name]
-    numbers = [*filter(None, typed), *(name for name in levels if name in columns.bins)]
-    if isinstance(frame, str | os.PathLike):
-        return ArrowSessions(read_file(Path(frame), labels, numbers), columns)
-    if _is_frame_of("pyspark.sql", frame):
-        from nirboard.board.spark_sessions import SparkSessions
-
-        return SparkSessions(frame, columns)
-    if _is_frame_of("pandas", frame):
-        return ArrowSessions(from_pandas(frame, labels, numbers), columns)
-    if isinstance(frame, pa.Table | pa.RecordBatch):
-        return ArrowSessions(pa.table(frame), columns)
-    raise InputError(
-        f"cannot read a {type(frame).__name__}; give a Spark, pandas or Arrow table, or the path "
-        "of a CSV or Parquet file"
-    )
-
-
-def _is_frame_of(library: str, frame: object) -> bool:
-    """`isinstance` would have to import the library."""
-    return any(
-        kind.__name__ == "DataFrame" and kind.__module__.startswith(library)
-        for kind in type(frame).__mro__
-    )
+    def as_it_stands(self, design: Design, *, has_shares: bool) -> Board:
+        """Estimate the board of a team's own table, all of whose rows count."""
+        shipped = self.files.load(Metrics, "metrics.yaml")
+        metrics = choose_metrics(self.specs, shipped, self.names, columns_first=True)
+        settings = self.settings.changed(
+            comparisons={"metrics": [*metrics.metrics, *metrics.scores]}
+        )
+        if not has_shares:
+            settings = with_allocation_file(settings, None)  # names are taken as they stand
+        columns = Columns(bins=settings.board.bins, **self.roles)
+        if {"session", "user_id", "started"} <= set(self.names):  # part of a `sessions` table
+            columns = replace(
+                columns, user=columns.user or "user_id", time=columns.time or "started"
+            )
+        study = make_study(settings, Models.load(self.files), test=self.test)
+        if design == "paired" and columns.task is None and "user" in self.roles:
+            study = replace(study, assumed_task=columns.user)
+            columns = replace(columns, task=columns.user, user=None)
+        sessions = open_any(self.frame, columns, metrics)
+        if settings.routing.unit == "user" and columns.user is None and design != "paired":
+            raise ConfigError("routing is by user, so name the user's column as the cluster")
+        board = leaderboard(sessions, metrics, settings.statistics, design=design, study=study)
+        if not board.sessions:
+            raise InputError("the table has no rows")
+        return board

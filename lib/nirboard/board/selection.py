@@ -1,19 +1,17 @@
-"""Which sessions a board covers: one track and one window, with every other session counted."""
+"""Chooses the sessions that a board covers: one track and one window, with the rest counted."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-
-from pyspark.sql import Column, DataFrame
-from pyspark.sql import functions as F
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 from nirboard.config import BoardSettings
 from nirboard.errors import InputError
-from nirboard.events import REPLAY
-from nirboard.lake.tables import field_of, is_simulated
-from nirboard.stats.study import moment_of
+from nirboard.stats import Columns, Sessions
+from nirboard.time_range import TimeRange, moment_of
 
-_FATES = (
+_STATUSES = (
     "sessions_without_model",
     "sessions_other_track",
     "sessions_outside_window",
@@ -21,31 +19,57 @@ _FATES = (
 )
 
 
-@dataclass(frozen=True)
-class Window:
-    """Sessions that started after `start` and up to `end`; None leaves that side open."""
+class SessionGroup(NamedTuple):
+    """Sessions that are alike in all that decides whether a board covers them, and their counts."""
 
-    start: datetime | None
-    end: datetime | None
-
-    def holds(self, started: Column) -> Column:
-        in_time = F.lit(True) if self.end is None else started <= F.lit(self.end)
-        if self.start is None:
-            return F.coalesce(in_time, F.lit(True))
-        return F.coalesce(in_time & (started > F.lit(self.start)), F.lit(False))
-
-    def __str__(self) -> str:
-        if self.start and self.end:
-            days = (self.end - self.start).days
-            return f"the {'day' if days == 1 else f'{days} days'} to {self.end:%Y-%m-%d %H:%M} UTC"
-        return f"all sessions up to {self.end:%Y-%m-%d %H:%M} UTC" if self.end else "all sessions"
-
-
-@dataclass(frozen=True)
-class Selection:
-    sessions: DataFrame
     track: str
-    window: Window
+    replay: str  # the replay that made them, or "" if none did
+    model: str | None
+    is_treated: bool  # they have a value in the field that is compared
+    in_window: bool
+    success_source: str | None
+    simulated: bool
+    is_empty: bool  # they have no turn, reply or verdict
+    sessions: int
+    verdicts: int
+    timed: int
+    with_task: int
+    newest: int | None  # the latest start, in microseconds
+
+
+class SessionTable(Protocol):
+    """The `sessions` table, in a lake or in memory."""
+
+    def census(self, treatment: str, window: TimeRange) -> list[SessionGroup]:
+        """Count every session, in as few groups as tell them apart."""
+
+    def treated(self, treatment: str) -> Self:
+        """Keep the sessions that have a value in the field that is compared."""
+
+    def on_track(self, track: str, replay: str | None) -> Self:
+        """Keep one track's sessions and, unless `replay` is None, only that replay's."""
+
+    def within(self, window: TimeRange) -> Self:
+        """Keep the sessions that started in `window`."""
+
+    def with_history(self, column: str, everything: Self, until: datetime | None) -> Self:
+        """Add each user's success rate in those of `everything` that started by `until`."""
+
+    def for_estimator(self, columns: Columns) -> Sessions:
+        """Return the sessions as the estimator reads them."""
+
+
+TableT = TypeVar("TableT", bound=SessionTable)
+
+
+@dataclass(frozen=True)
+class Selection(Generic[TableT]):
+    """The sessions of a board, and an account of those that it leaves out."""
+
+    sessions: TableT
+    everything: TableT  # the table that they were chosen from
+    track: str
+    window: TimeRange
     counts: dict[str, int]
     verdicts: int  # in all sessions, used or not
     success_sources: dict[str, int]
@@ -54,81 +78,68 @@ class Selection:
 
 
 def select_sessions(
-    sessions: DataFrame, settings: BoardSettings, *, as_of: datetime | None, now: datetime
-) -> Selection:
-    treated = has_treatment(settings.treatment)
-    newest = _newest_by_track(sessions.where(treated), as_of or now)
-    track = _choose_track({name: size for name, (size, _, _) in newest.items()}, settings)
-    _, timed, latest = newest[track]
-    window = _choose_window(settings.window_days if timed else None, as_of, latest or now)
+    table: TableT, settings: BoardSettings, *, as_of: datetime | None, now: datetime
+) -> Selection[TableT]:
+    """Choose a board's track and window. The window ends at `as_of`, else at the newest session."""
+    so_far = [
+        g for g in table.census(settings.treatment, TimeRange(end=as_of or now)) if g.is_treated
+    ]
+    sizes: Counter[str] = Counter()
+    for group in so_far:
+        sizes[group.track] += group.sessions
+    track = _choose_track(sizes, settings)
+    timed = [group for group in so_far if group.track == track and group.timed]
+    window = _choose_window(settings.window_days if timed else None, as_of, _newest(timed) or now)
 
-    fate = (
-        F.when(~treated, "sessions_without_model")
-        .when((F.col("track") != track) | ~_is_of(settings.replay), "sessions_other_track")
-        .when(~window.holds(F.col("started")), "sessions_outside_window")
-        .otherwise("sessions_used")
-    )
-    groups = (
-        sessions.groupBy(
-            fate.alias("fate"),
-            F.when(F.col("success") > 0, F.col("verdict_source")).alias("source"),
-            is_simulated().alias("simulated"),
-            (F.col("turns") + F.col("model_calls") + F.col("has_verdict") == 0).alias("empty"),
-        )
-        .agg(F.count("*").alias("sessions"), F.sum("verdict_events").alias("verdicts"))
-        .collect()
-    )
-    counts = Counter(dict.fromkeys(_FATES, 0))
-    sources: Counter[str] = Counter()
-    simulated = empty = 0
+    groups = table.census(settings.treatment, window)
+    counts = Counter(dict.fromkeys(_STATUSES, 0))
     for group in groups:
-        counts[group.fate] += group.sessions
-        if group.fate == "sessions_used":
-            sources[group.source] += group.sessions
-            simulated += group.sessions if group.simulated else 0
-            empty += group.sessions if group.empty else 0
-    if not counts["sessions_used"] and settings.replay:
+        counts[_status(group, track, settings.replay)] += group.sessions
+    used = [group for group in groups if _status(group, track, settings.replay) == "sessions_used"]
+    if not used and settings.replay:
         raise InputError(f"{window} hold no {track} session of board.replay {settings.replay}")
-    if not counts["sessions_used"]:
+    if not used:
         raise InputError(f"no {track} session started in {window}; change --window or --as-of")
+    simulated = sum(group.sessions for group in used if group.simulated)
     return Selection(
-        sessions=sessions.where(fate == "sessions_used"),
+        sessions=table.treated(settings.treatment).on_track(track, settings.replay).within(window),
+        everything=table,
         track=track,
         window=window,
         counts={"sessions": counts.total(), **counts},
         verdicts=sum(group.verdicts for group in groups),
-        success_sources={source: size for source, size in sources.most_common() if source},
+        success_sources=_success_sources(used),
         simulated=simulated > 0,
         warnings=_warnings(
             # One replay's board is meant to leave the other sessions out.
             Counter({**counts, "sessions_other_track": 0}) if settings.replay else counts,
             window,
             simulated,
-            empty,
+            empty=sum(group.sessions for group in used if group.is_empty),
             ignored_as_of=bool(as_of) and not timed,
         ),
     )
 
 
-def _is_of(replay: str | None) -> Column:
-    made_by = field_of(f"attributes.{REPLAY}")
-    return F.lit(True) if replay is None else made_by.eqNullSafe(replay)
+def _status(group: SessionGroup, track: str, replay: str | None) -> str:
+    if not group.is_treated:
+        return "sessions_without_model"
+    if group.track != track or replay not in (None, group.replay):
+        return "sessions_other_track"
+    return "sessions_used" if group.in_window else "sessions_outside_window"
 
 
-def has_treatment(field: str) -> Column:
-    return F.coalesce(field_of(field) != "", F.lit(False))
+def _newest(groups: Sequence[SessionGroup]) -> datetime | None:
+    starts = [group.newest for group in groups if group.in_window and group.newest is not None]
+    return moment_of(max(starts)) if starts else None
 
 
-def _newest_by_track(
-    sessions: DataFrame, limit: datetime
-) -> dict[str, tuple[int, int, datetime | None]]:
-    """For each track: its sessions, how many have a time, and the latest start up to `limit`."""
-    past = F.when(F.col("started") <= F.lit(limit), F.unix_micros("started"))
-    rows = sessions.groupBy("track").agg(F.count("*"), F.count("started"), F.max(past)).collect()
-    return {
-        track: (size, timed, None if micros is None else moment_of(micros))
-        for track, size, timed, micros in rows
-    }
+def _success_sources(groups: Sequence[SessionGroup]) -> dict[str, int]:
+    sources: Counter[str] = Counter()
+    for group in groups:
+        if group.success_source:
+            sources[group.success_source] += group.sessions
+    return dict(sorted(sources.items(), key=lambda source: (-source[1], source[0])))
 
 
 def _choose_track(sizes: dict[str, int], settings: BoardSettings) -> str:
@@ -140,19 +151,19 @@ def _choose_track(sizes: dict[str, int], settings: BoardSettings) -> str:
             "no session names a model; log `model` on replies, or `assigned_model` on any event"
         )
     if wanted and wanted not in sizes:
-        raise InputError(f"there is no {wanted} session; the lake has {', '.join(sorted(sizes))}")
+        raise InputError(f"there is no {wanted} session; the logs have {', '.join(sorted(sizes))}")
     return wanted or ("live" if "live" in sizes else max(sorted(sizes), key=sizes.__getitem__))
 
 
-def _choose_window(days: int | None, as_of: datetime | None, newest: datetime) -> Window:
+def _choose_window(days: int | None, as_of: datetime | None, newest: datetime) -> TimeRange:
     if days is None:
-        return Window(None, as_of)
+        return TimeRange(None, as_of)
     end = as_of or newest
-    return Window(end - timedelta(days=days), end)
+    return TimeRange(end - timedelta(days=days), end)
 
 
 def _warnings(
-    counts: Counter[str], window: Window, simulated: int, empty: int, *, ignored_as_of: bool
+    counts: Counter[str], window: TimeRange, simulated: int, *, empty: int, ignored_as_of: bool
 ) -> list[str]:
     used, outside = counts["sessions_used"], counts["sessions_outside_window"]
     warnings = []

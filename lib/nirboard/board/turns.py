@@ -1,52 +1,78 @@
 """Errors and corrections by how far into a session they came. It reads every event's order."""
 
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Final
 
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from nirboard.board.estimate import parse_metrics
-from nirboard.board.selection import select_sessions
+from nirboard.board.metric_specs import parse_metrics
 from nirboard.board.spark_sessions import SparkSessions
-from nirboard.errors import InputError
-from nirboard.lake.sessions import needs_links, outline_sessions, with_sessions
+from nirboard.board.spark_table import select_stored
+from nirboard.lake.sessions import (
+    event_order,
+    linked_events,
+    with_outlines,
+)
 from nirboard.lake.tables import Lake
 from nirboard.lake.workspace import Workspace
-from nirboard.pipeline.signals import run_signals
-from nirboard.stats import Columns, Metrics, Row
+from nirboard.results import Result
+from nirboard.stats import Columns, Metrics
 from nirboard.stats.estimates.slices import LENGTH, Slices
 from nirboard.stats.study import shipped_study
 from nirboard.stats.summed import sum_sessions
 
 _RATES: Final = parse_metrics(["errors=erred/worked:lower", "corrections=corrects/read:lower"])
 _METRICS: Final = Metrics(
-    metrics={name: m.model_copy(update={"unit": "rate"}) for name, m in _RATES.metrics.items()},
+    metrics={name: m.changed(unit="rate") for name, m in _RATES.metrics.items()},
     scores={},
 )
 
 
-def rates_by_turn(workspace: Workspace, as_of: datetime | None) -> tuple[list[Row], bool]:
-    """Rows whose `sessions` count turns, and whether those are simulated."""
+@dataclass(frozen=True)
+class TurnRate:
+    """One model's rate of errors or corrections in one range of turns, with its interval."""
+
+    metric: str
+    model: str
+    turn: str
+    rate: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class TurnRates(Result):
+    """Every model's rates, by how far into a session the turn came."""
+
+    simulated: bool
+    rows: list[TurnRate]
+
+
+def rates_by_turn(workspace: Workspace, as_of: datetime | None) -> TurnRates:
+    """Measure errors and corrections by turn number, in the sessions of a board."""
     lake, settings = workspace.lake, workspace.config.settings
-    run_signals(workspace)
-    if not lake.exists("sessions"):
-        raise InputError("the lake holds no sessions")
     with workspace.step("Numbering the turns"):
         board = settings.board
-        chosen = select_sessions(lake.read("sessions"), board, as_of=as_of, now=datetime.now(UTC))
+        chosen = select_stored(workspace, as_of)
         # A turn is the row here, so its session must be a cluster wherever the user is not.
         columns = Columns(
             board.treatment, user="user_id", task="session", by=(LENGTH,), bins=board.bins
         )
-        turns = SparkSessions(_turns(lake, chosen.sessions), columns)
+        turns = SparkSessions(_turns(lake, chosen.sessions.frame), columns)
         sample = sum_sessions(
             turns, _METRICS, settings.statistics, "observational", shipped_study()
         )
         assert sample is not None
         slices = Slices(sample)
         slices.add_field(LENGTH)
-    return slices.rows, chosen.simulated
+    rates = [
+        TurnRate(r.metric, r.model, r.slice.partition("=")[2], r.raw, r.value_low, r.value_high)
+        for r in slices.rows
+        if r.raw is not None
+    ]
+    return TurnRates(chosen.simulated, rates)
 
 
 def _turns(lake: Lake, sessions: DataFrame) -> DataFrame:
@@ -80,15 +106,12 @@ def _turns(lake: Lake, sessions: DataFrame) -> DataFrame:
 
 def _numbered(lake: Lake, sessions: DataFrame) -> DataFrame:
     """Events in the order in which they were scored. What precedes the first turn belongs to it."""
-    events = lake.accepted()
-    linked = not events.where(needs_links()).isEmpty()
-    events = with_sessions(events, lake.read("links") if linked else None)
-    events = events.join(sessions.select("session"), "session", "left_semi")
-    timed = events.join(outline_sessions(events).select("session", "timed"), "session")
-    order = [F.when(F.col("timed"), F.col("time")), *map(F.col, ("seq", "line", "part", "id"))]
+    timed = with_outlines(
+        linked_events(lake).join(sessions.select("session"), "session", "left_semi")
+    )
     so_far = (
         Window.partitionBy("session")
-        .orderBy(*(key.asc_nulls_last() for key in order))
+        .orderBy(*event_order())
         .rowsBetween(Window.unboundedPreceding, Window.currentRow)
     )
     is_turn = (F.col("kind") == "user") & ~F.coalesce("subagent", F.lit(False))

@@ -9,16 +9,15 @@ from typing import Final
 from pyspark.sql import Column, DataFrame, Row
 from pyspark.sql import functions as F
 
-from nirboard.board.selection import has_treatment
 from nirboard.canary.trial import Trial
 from nirboard.config import Settings
 from nirboard.errors import InputError
 from nirboard.experiment import marks
 from nirboard.lake.scoring import score_sessions
-from nirboard.lake.sessions import outline_sessions, stored_links, with_sessions
-from nirboard.lake.tables import field_of, is_simulated
+from nirboard.lake.sessions import linked_events, with_outlines
+from nirboard.lake.tables import field_of, has_treatment, is_simulated
 from nirboard.lake.workspace import Workspace
-from nirboard.stats.study import moment_of
+from nirboard.time_range import moment_of
 
 _USED: Final = "used"
 
@@ -197,8 +196,7 @@ def within_follow_up(
     Nothing is stored: the lake keeps whole sessions, and `forget` has no further table to erase.
     """
     lake, time = workspace.lake, F.col("time")
-    events = lake.accepted()
-    events = with_sessions(events.where(time.isNull() | (time >= F.lit(since))), stored_links(lake))
+    events = linked_events(lake).where(time.isNull() | (time >= F.lit(since)))
     ends = sessions.select("session", (F.col("started") + F.lit(follow_up)).alias("cut"))
     late = events.select("session", "time").join(ends, "session").where(time > F.col("cut"))
     overrun = late.select("session", "cut").distinct()
@@ -206,8 +204,7 @@ def within_follow_up(
         return sessions, 0
 
     early = events.join(overrun, "session").where(time.isNull() | (time <= F.col("cut")))
-    outlines = outline_sessions(early).select("session", "timed", "formats")
-    scored = score_sessions(early.join(outlines, "session"), workspace.config.scoring())
+    scored = score_sessions(with_outlines(early), workspace.config.scoring())
     cut_short = scored.where(F.col("counts").isNotNull()).select("counts.*")
     whole = sessions.join(overrun, "session", "left_anti")
     return whole.unionByName(cut_short, allowMissingColumns=True), count

@@ -14,10 +14,9 @@ from nirboard.canary.rollout import Rollout
 from nirboard.canary.trial import Trial
 from nirboard.config import Settings
 from nirboard.errors import InputError
-from nirboard.home import write_whole
+from nirboard.home import InHome, write_whole
 from nirboard.lake.workspace import Workspace
 
-_FOLDER = "canaries"
 _IN_HINDSIGHT = "A later look exists, so this one is not recorded and changes nothing."
 
 
@@ -42,7 +41,9 @@ class DecisionFile:
         first = [period.shares for period in trial.routing.periods[:1]]
         design = settings.board.design, settings.board.track, settings.routing.unit, first
         self._trial = identity.digest(trial.pair, trial.start and trial.start.timestamp())[:16]
-        self._path = home / _FOLDER / f"{self._trial}-{identity.digest(rules, design)[:16]}.json"
+        self._path = (
+            home / InHome.CANARIES / f"{self._trial}-{identity.digest(rules, design)[:16]}.json"
+        )
 
     def settle(
         self, fresh: CanaryResult, now: datetime, rollout: Rollout | None = None
@@ -106,7 +107,7 @@ def _noting(look: CanaryResult, *notes: str) -> CanaryResult:
 def read_looks(home: Path) -> list[CanaryResult]:
     """The last of each pair of models, newest first. A damaged record is passed over."""
     dated = []
-    for path in (home / _FOLDER).glob("*.json"):
+    for path in (home / InHome.CANARIES).glob("*.json"):
         with suppress(OSError, ValidationError):
             entry = _JSON.validate_json(path.read_bytes())
             dated.append((entry.seen.timestamp(), path.stat().st_mtime_ns, entry.look))

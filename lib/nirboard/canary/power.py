@@ -1,54 +1,56 @@
 """The size of a trial, from the sessions that a board would cover."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.board.build import metrics_for
-from nirboard.board.selection import select_sessions
 from nirboard.board.spark_sessions import SparkSessions
+from nirboard.board.spark_table import select_stored
 from nirboard.canary.bounds import Watch
 from nirboard.canary.sizing import Sizing, size_trial
 from nirboard.configuration import Configuration, board_name
 from nirboard.errors import InputError
-from nirboard.experiment import clock
-from nirboard.ingest.sources import Source
 from nirboard.lake.workspace import Workspace
-from nirboard.pipeline.leaderboard import read_and_check
+from nirboard.results import Result
 from nirboard.stats import Columns, Metrics
 from nirboard.stats.estimates.timeline import large_enough
-from nirboard.stats.study import MICROSECONDS_PER_DAY, shipped_study
+from nirboard.stats.study import shipped_study
 from nirboard.stats.summed import Summed, sum_sessions
+from nirboard.time_range import MICROSECONDS_PER_DAY
 
 
 @dataclass(frozen=True, kw_only=True)
-class Forecast:
+class Forecast(Result):
+    """How many sessions and days a canary needs."""
+
     sizing: Sizing
     measured_on: int  # sessions
     per_day: float | None
     days: float | None  # for the canary, follow-up included
     simulated: bool
 
+    def to_dict(self) -> dict[str, Any]:
+        fields = super().to_dict()
+        return {"sessions": self.sizing.sessions, **fields.pop("sizing"), **fields}
+
 
 def forecast(
     workspace: Workspace,
-    sources: Sequence[Source] = (),
     *,
     share: float,
     incumbent: str | None = None,
     as_of: datetime | None = None,
 ) -> Forecast:
-    """The variance and the traffic are the incumbent's, or else those of all models together."""
+    """Size a canary from the variance and traffic of the incumbent, or else of all models."""
     config, rules = workspace.config, workspace.config.settings.canary
     watches = Watch.all_of(rules, config.metrics)
-    read_and_check(workspace, sources)
     with workspace.step("Measuring how much sessions vary"):
-        everything = workspace.lake.read("sessions")
-        chosen = select_sessions(everything, config.settings.board, as_of=as_of, now=clock.now())
-        sessions = chosen.sessions
+        chosen = select_stored(workspace, as_of)
+        sessions = chosen.sessions.frame
         if incumbent:
             sessions = sessions.where(F.col("model") == board_name(incumbent, config.models))
         metrics = metrics_for(config, chosen.track).only([watch.metric for watch in watches])
@@ -77,7 +79,7 @@ def _as_one_model(
     task: str | None = None,
 ) -> Summed:
     columns = Columns(user=user, task=task, session="session", time="started")
-    settings = config.settings.statistics.model_copy(update={"half_life_days": None})
+    settings = config.settings.statistics.changed(half_life_days=None)
     pooled = SparkSessions(sessions.withColumn("model", F.lit("all")), columns)
     sample = sum_sessions(pooled, metrics, settings, "observational", shipped_study())
     if sample is None or not large_enough(sample.cells, settings):

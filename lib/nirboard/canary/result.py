@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from nirboard.results import Result
+
 Decision = Literal["promote", "continue", "roll_back", "inconclusive"]
 
 
@@ -31,7 +33,7 @@ class Bound:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CanaryResult:
+class CanaryResult(Result):
     candidate: str
     incumbent: str
     as_of: datetime

@@ -43,7 +43,7 @@ class Trial:
         before = list(takewhile(trial._meet, reversed(periods[: met[-1]])))
         after = list(takewhile(trial._meet, periods[met[-1] :]))
         own, rest = (*reversed(before), *after), periods[met[-1] + len(after) :]
-        routing = routing.model_copy(update={"periods": own})
+        routing = routing.changed(periods=own)
         return cls(candidate, incumbent, routing, own[0].start, rest[0].start if rest else None)
 
     @property

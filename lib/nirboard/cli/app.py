@@ -7,14 +7,13 @@ from typing import Annotated
 
 import typer
 
-from nirboard import __version__
+from nirboard.bundled import release
 from nirboard.cli.commands import audit, canary, job, labelling, privacy, tools
 from nirboard.cli.commands.allocate import allocate
-from nirboard.cli.commands.compare import compare
+from nirboard.cli.commands.closer import compare, selftest, turns
+from nirboard.cli.commands.demo import demo
 from nirboard.cli.commands.inspect import inspect
 from nirboard.cli.commands.replay import replay
-from nirboard.cli.commands.selftest import selftest
-from nirboard.cli.commands.turns import turns
 from nirboard.cli.console import err, fail, out
 from nirboard.cli.exits import Exit
 from nirboard.errors import InternalError, NirboardError
@@ -27,7 +26,7 @@ app = typer.Typer(
 )
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Start here": [job.demo, inspect, job.run, tools.ui, tools.init],
+    "Start here": [demo, inspect, job.preview, job.run, tools.ui, tools.init],
     "One stage at a time": [job.prepare, job.signals, job.leaderboard, job.tidy],
     "Look closer": [compare, selftest, turns, tools.estimate, tools.simulate],
     "Experiments": [allocate, canary.power, canary.canary, replay],
@@ -42,7 +41,7 @@ for _panel, _commands in _COMMANDS.items():
 
 def _print_version(asked: bool) -> None:
     if asked:
-        out.print(f"nirboard {__version__}")
+        out.print(f"nirboard {release()}")
         raise typer.Exit
 
 

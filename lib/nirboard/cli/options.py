@@ -1,18 +1,11 @@
 """The arguments that several commands share."""
 
-from datetime import UTC, date, datetime, time
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
-from nirboard.errors import ConfigError
-
-if TYPE_CHECKING:
-    from nirboard.configuration import Configuration
-
-DEFAULT_HOME = Path("nirboard-home")
 DEMO_HOME = Path("nirboard-demo")
 
 
@@ -46,6 +39,9 @@ Sources = Annotated[
     Argument(
         metavar="SOURCE...", help="Log files, folders or globs, or Delta tables by path or name."
     ),
+]
+Files = Annotated[
+    list[Path], Argument(metavar="FILE...", help="Log files, folders of them, or globs.")
 ]
 Home = Annotated[Path, Option(help="Holds the lake, the reports, MLflow's store and the key.")]
 Config = Annotated[
@@ -92,57 +88,3 @@ Json = Annotated[bool, Option("--json", help="Print only JSON on standard output
 Sessions = Annotated[int, Option(min=1, help="How many sessions to simulate.")]
 Plant = Annotated[FlawChoice | None, Option(help="A flaw in the experiment, to see it handled.")]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same logs.")]
-
-_SECTIONS = {
-    "master": "spark",
-    "where": "source",
-    "window": "board",
-    "track": "board",
-    "design": "board",
-    **dict.fromkeys(("treatment", "strata", "covariates", "balance", "by"), "board"),
-    "unit": "routing",
-    "periods": "routing",
-    "file": "routing",
-    "reference": "comparisons",
-    **dict.fromkeys(("metric", "margin", "effect", "guardrails"), "canary"),
-}
-
-
-def configure(path: Path | None, **flags: object) -> "Configuration":
-    """The configuration at `path`, under the flags that were given."""
-    from nirboard.configuration import Configuration
-
-    changes: dict[str, Any] = {}
-    for name, value in flags.items():
-        if value is not None:
-            changes.setdefault(_SECTIONS[name], {})[name] = (
-                str(value) if isinstance(value, str | Path) else value
-            )
-    return Configuration.load(path, changes)
-
-
-def parse_shares(text: str | None) -> dict[str, float] | None:
-    if text is None:
-        return None
-    try:
-        parts = [part.rsplit("=", 1) for part in text.split(",")]
-        return {name.strip(): float(share) for name, share in parts}
-    except ValueError:
-        raise ConfigError(f"--shares {text}: write them as model-a=0.9,model-b=0.1") from None
-
-
-def one_period(shares: str | None) -> list[Any] | None:
-    return None if shares is None else [{"shares": parse_shares(shares)}]
-
-
-def parse_as_of(text: str | None) -> datetime | None:
-    if text is None:
-        return None
-    try:
-        moment = datetime.combine(date.fromisoformat(text), time.max)
-    except ValueError:
-        try:
-            moment = datetime.fromisoformat(text)
-        except ValueError:
-            raise ConfigError(f"--as-of {text}: use a date such as 2026-03-31") from None
-    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

@@ -3,19 +3,18 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from nirboard.config import ConfigFiles
 from nirboard.configuration import Configuration
 from nirboard.demo.raw_table import TRUTH_FILE, simulate
 from nirboard.errors import LakeError
+from nirboard.home import InHome
 from nirboard.ingest.sources import find_sources
 from nirboard.lake.workspace import Workspace, check_key, open_workspace
 from nirboard.monitor.settings import AlertSettings
 from nirboard.pipeline.weekly import run_job
 from nirboard.privacy import DEMO_KEY
-from nirboard.privacy.keys import KEY_FILE
 from nirboard.progress import Progress
 from nirboard.report.result import RunResult
 from nirboard.simulate import Simulation
@@ -37,7 +36,9 @@ def run_demo(
         raw, config = raw_logs_of(home), workspace.config
         truth = simulate(raw, simulation, config.settings.spark, progress)
         sources = find_sources([str(raw)], home, config)
-        return run_job(workspace, sources, DEMO_KEY, planted=truth.nir)
+        return run_job(
+            workspace, sources, DEMO_KEY, alerts=AlertSettings.shipped(), planted=truth.nir
+        )
 
 
 @contextmanager
@@ -46,9 +47,9 @@ def demo_workspace(home: Path, config: Configuration, progress: Progress) -> Ite
     _refuse_a_teams_home(home)
     with open_workspace(home, _confined(config, home.resolve()), progress) as workspace:
         if check_key(workspace.lake, DEMO_KEY):
-            for table in (workspace.home / "lake").glob("*/"):
+            for table in (workspace.home / InHome.LAKE).glob("*/"):
                 shutil.rmtree(table)
-        for look in workspace.home.glob("canaries/*.json"):
+        for look in workspace.home.glob(f"{InHome.CANARIES}/*.json"):
             if f'"{plot().candidate}"'.encode() in look.read_bytes():
                 look.unlink()
         yield workspace
@@ -56,24 +57,20 @@ def demo_workspace(home: Path, config: Configuration, progress: Progress) -> Ite
 
 def _refuse_a_teams_home(home: Path) -> None:
     """A lake in the home tells by its key whose it is. One that lies elsewhere is never opened."""
-    is_used = (home / KEY_FILE).exists() or (home / "reports").exists()
+    is_used = (home / InHome.KEY).exists() or (home / InHome.REPORTS).exists()
     has_had_a_demo = (raw_logs_of(home) / TRUTH_FILE).is_file()
-    if is_used and not has_had_a_demo and not (home / "lake" / "events").is_dir():
+    if is_used and not has_had_a_demo and not (home / InHome.LAKE / "events").is_dir():
         raise LakeError(f"{home} is in use for real logs; give the demo another --home")
 
 
 def _confined(config: Configuration, home: Path) -> Configuration:
     """A team's configuration may name its real lake, MLflow server, webhook and table layout."""
-    own, defaults = config.settings, ConfigFiles().settings()
-    mlflow = own.mlflow.model_copy(update={"uri": local_uri(home)})
-    simulated = {"design": "randomised", "treatment": "model", "track": None, "replay": None}
-    kept_apart = {
-        "board": own.board.model_copy(update=simulated),
-        "routing": defaults.routing,
-        "lake": defaults.lake,
-        "source": defaults.source,
-        "sources": {},
-        "mlflow": mlflow,
-    }
-    settings = own.model_copy(update=kept_apart)
-    return replace(config, settings=settings, alerts=AlertSettings.shipped())
+    defaults = ConfigFiles().settings()
+    return config.changed(
+        board={"design": "randomised", "treatment": "model", "track": None, "replay": None},
+        routing=defaults.routing,
+        lake=defaults.lake,
+        source=defaults.source,
+        sources={},
+        mlflow={"uri": local_uri(home)},
+    )

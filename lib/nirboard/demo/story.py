@@ -16,6 +16,7 @@ from nirboard.errors import GateError
 from nirboard.ingest.sources import find_sources
 from nirboard.lake.workspace import Workspace
 from nirboard.models import Models
+from nirboard.monitor.settings import AlertSettings
 from nirboard.pipeline.canary import run_canary
 from nirboard.pipeline.weekly import run_job
 from nirboard.privacy import DEMO_KEY
@@ -100,7 +101,14 @@ class _Telling:
         with self._quietly(f"Running the job of {monday.day} {monday:%B}", changes) as workspace:
             raw = str(raw_logs_of(workspace.home))
             sources = find_sources([raw], workspace.home, workspace.config)
-            return run_job(workspace, sources, DEMO_KEY, as_of=_start_of(monday), planted=planted)
+            return run_job(
+                workspace,
+                sources,
+                DEMO_KEY,
+                alerts=AlertSettings.shipped(),
+                as_of=_start_of(monday),
+                planted=planted,
+            )
 
     def _canary(self) -> None:
         """As `nirboard canary --apply` would."""
@@ -136,7 +144,7 @@ class _Telling:
             outcome=" ".join(outcome or narration.describe_run(result)),
             status="published" if result.summary.board else "failed",
             report=str(result.report),
-            data_docs=str(result.report.parent / result.summary.data_docs),
+            data_docs=str(result.report.parent / str(result.summary.data_docs)),
         )
         self.tell(chapter)
 
@@ -144,9 +152,7 @@ class _Telling:
     def _quietly(self, doing: str, changes: dict[str, Any]) -> Iterator[Workspace]:
         """The workspace under other settings, with one line of progress for all its stages."""
         workspace = self.workspace
-        settings = workspace.config.settings
-        sections = {k: getattr(settings, k).model_copy(update=own) for k, own in changes.items()}
-        config = replace(workspace.config, settings=settings.model_copy(update=sections))
+        config = workspace.config.changed(**changes)
         with workspace.progress.step(doing):
             yield replace(workspace, config=config, progress=_Warnings(workspace.progress))
 

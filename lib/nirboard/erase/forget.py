@@ -21,10 +21,13 @@ from nirboard.privacy import Key
 from nirboard.privacy.audit import audit
 from nirboard.privacy.marks import task_id_of
 from nirboard.privacy.pages import pages_showing
+from nirboard.results import Result
 
 
 @dataclass(frozen=True)
-class Forgotten:
+class Forgotten(Result):
+    """What `forget` erased, and the pages that showed it."""
+
     sessions: int
     events: int
     pages_deleted: list[Path]
@@ -34,7 +37,7 @@ class Forgotten:
 def forget(
     workspace: Workspace, *, user: str | None = None, session: str | None = None
 ) -> Forgotten:
-    """Each is given as the logs spell it, or as the lake does.
+    """Erase a user or a session from the lake. The id may be raw or a pseudonym.
 
     The list of the forgotten is written first, and all the rest follows from it, so running
     this again finishes one that was killed.

@@ -1,6 +1,7 @@
 """Runs today's redaction rules over events that are already stored."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
@@ -16,12 +17,21 @@ from nirboard.local.decoder import Decoding
 from nirboard.pipeline.signals import update_signals
 from nirboard.privacy import Anonymiser, Redactor
 from nirboard.privacy.audit import audit
+from nirboard.results import Result
 from nirboard.spark.arrow import from_batch, to_batch, without_null_maps
 from nirboard.spark.faults import discreet
 
 
+@dataclass(frozen=True)
+class Redacted(Result):
+    """How many stored events were redacted again, and the digest of the rules."""
+
+    events: int
+    redaction: str
+
+
 def redact_again(events: DataFrame, decoding: Decoding) -> DataFrame:
-    """Ids and batches stay as they are, so a later read of the same logs still adds nothing."""
+    """Redact stored events. Their ids stay, so a later read of the same logs still adds nothing."""
 
     def redact(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         anonymiser = Anonymiser(decoding.key, decoding.rules, decoding.keep)
@@ -46,8 +56,8 @@ def _redact(event: Event, anonymiser: Anonymiser, redactor: Redactor) -> None:
         event.thread = event.session_id or f"{identity.REQUEST}{event.request_id}"
 
 
-def redact_stored(workspace: Workspace) -> int:
-    """Applies the configured rules to every stored event. Returns how many there are."""
+def redact_stored(workspace: Workspace) -> Redacted:
+    """Apply the configured rules to every stored event, and remove the old files."""
     lake = workspace.lake
     with workspace.step("Redacting the stored events"):
         key = key_of_lake(workspace)
@@ -56,4 +66,4 @@ def redact_stored(workspace: Workspace) -> int:
         events = lake.accepted().count()
     update_signals(workspace, everything=True)  # ids and attributes are in `sessions` too
     purge(workspace)
-    return events
+    return Redacted(events, workspace.config.redaction.digest())

@@ -19,7 +19,8 @@ from nirboard.config import SourceSettings
 from nirboard.formats import files
 from nirboard.formats.registry import load_readers
 from nirboard.ingest.decode import file_events, open_table, table_events
-from nirboard.ingest.sources import Source, SourceFiles, SourceTable
+from nirboard.ingest.log_files import SourceFiles
+from nirboard.ingest.sources import Source, SourceTable
 from nirboard.lake.reads import already_read
 from nirboard.lake.tables import describe, quoted
 from nirboard.lake.workspace import Workspace

@@ -29,10 +29,11 @@ LISTED = schema_of(Listed, times=["since", "until"])
 
 
 def mark_forgotten(
-    events: DataFrame, forgotten: DataFrame, condemned: Observation | None = None
+    events: DataFrame, forgotten: DataFrame, newly_forgotten: Observation | None = None
 ) -> DataFrame:
-    """Adds `is_forgotten`. `condemned` learns the `threads` that are not yet listed, as digests.
+    """Add `is_forgotten` to events.
 
+    `newly_forgotten` learns the digests of the `threads` that are not yet listed.
     A user or a session may be named on one event alone, which condemns its whole thread. But
     someone who only rated a conversation takes just that rating with them.
     """
@@ -54,9 +55,9 @@ def mark_forgotten(
     spreads = F.coalesce("by_session", "by_parent").isNotNull() | (
         by_user & ~F.col("kind").isin(*VERDICT_KINDS)
     )
-    if condemned:
+    if newly_forgotten:
         unlisted = F.when(spreads & F.isnull("by_thread"), keys["by_thread"])
-        marked = marked.observe(condemned, F.collect_set(unlisted).alias("threads"))
+        marked = marked.observe(newly_forgotten, F.collect_set(unlisted).alias("threads"))
     # Rejected rows have no thread, and would otherwise all meet in one task.
     thread = Window.partitionBy(F.coalesce("thread", F.col("id").cast("string")))
     by_thread = F.exists(

@@ -1,4 +1,4 @@
-"""Changes to stored text: erasing it when it is due, and redacting it under new rules."""
+"""Erases stored text when it is due, and the old files in which it lives on."""
 
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
@@ -6,10 +6,9 @@ from uuid import uuid4
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from nirboard.events import REJECTED
 from nirboard.lake.reads import load_reads
 from nirboard.lake.scoring import SIGNAL
-from nirboard.lake.sessions import stored_links, with_sessions
+from nirboard.lake.sessions import linked_events
 from nirboard.lake.tables import Lake, Table
 from nirboard.lake.workspace import Workspace
 
@@ -19,8 +18,8 @@ _NAMING_SESSIONS: tuple[Table, ...] = (
 )  # fmt: skip
 
 
-def _erase_due_text(workspace: Workspace) -> None:
-    """The rows stay, so that no re-read adds them.
+def erase_due_text(workspace: Workspace) -> None:
+    """Erase the text that is no longer kept. The rows stay, so that no re-read adds them.
 
     Each text becomes a digest under a salt that is thrown away: nothing can be guessed from it,
     and a reader can still see that two copies are the same.
@@ -35,8 +34,7 @@ def _erase_due_text(workspace: Workspace) -> None:
     else:
         return
     with workspace.step("Erasing text that is no longer kept"):
-        has_text = F.isnull("erased") & (F.col("kind") != REJECTED)
-        due = lake.read("events").where(has_text & is_due)
+        due = linked_events(lake).where(F.isnull("erased") & is_due)
         if not due.isEmpty():
             salted = _findings(lake, due).withColumn("salt", F.lit(uuid4().hex))
             lake.update("events", salted, _erasure())
@@ -50,8 +48,7 @@ def _findings(lake: Lake, events: DataFrame) -> DataFrame:
     as_json = F.to_json(F.sort_array(F.collect_list(F.struct(*SIGNAL.names)))).alias("kept_signals")
     signals = lake.read("signals").groupBy(F.col("event").alias("id")).agg(as_json)
     return (
-        with_sessions(events, stored_links(lake))
-        .select("id", "session")
+        events.select("id", "session")
         .join(lake.read("sessions").select("session", "scenario"), "session", "left")
         .join(signals, "id", "left")
     )

@@ -1,13 +1,15 @@
-"""A row of `runs`. It is the last thing written to the lake, and it makes a board visible."""
+"""The record of each run: its row in `runs`, and the rules that it scored with."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from nirboard.configuration import Configuration
-from nirboard.home import write_whole
+from nirboard.errors import InputError
+from nirboard.home import InHome, write_whole
 from nirboard.lake.tables import Lake
 from nirboard.models import Models
 from nirboard.signals import Specification
@@ -17,6 +19,8 @@ _Rules = TypeVar("_Rules", Specification, Models)
 
 @dataclass(frozen=True, kw_only=True)
 class Run:
+    """A row of `runs`. It is the last thing that a run writes, and makes its board visible."""
+
     run_id: str
     status: Literal["published", "failed"]
     started: datetime
@@ -40,12 +44,30 @@ class Run:
 
 
 def load_runs(lake: Lake) -> list[Run]:
-    """Oldest first."""
+    """Load every run, oldest first."""
     runs = (replace(Run(**row), counts=dict(row["counts"])) for row in lake.collect("runs"))
     return sorted(runs, key=lambda run: run.finished)
 
 
+def find_run(runs: Sequence[Run], prefix: str | None) -> Run:
+    """Find the published run whose id starts with `prefix`. Without one, take the latest."""
+    published = [run for run in runs if run.status == "published"]
+    if not published:
+        raise InputError("no run has published a board yet; start with `nirboard run`")
+    found = [run for run in runs if run.run_id.startswith(prefix)] if prefix else published[-1:]
+    latest = ", ".join(f"{r.run_id[:8]} ({r.finished:%Y-%m-%d})" for r in published[:-9:-1])
+    if len(found) != 1:
+        raise InputError(f"{len(found)} runs have an id like {prefix}; the latest are {latest}")
+    if found[0].status != "published":
+        raise InputError(f"run {prefix} failed the quality gate, so it has no board; try {latest}")
+    return found[0]
+
+
 def keep_rules(home: Path, config: Configuration) -> None:
+    """Copy a run's signal specification and price list into the home, under their digests.
+
+    Redaction rules are not kept, as a team's own terms may be secret.
+    """
     signals, models = config.signals, config.models
     if not (file := _file(home, Specification, signals.digest())).exists():
         write_whole(file.with_suffix(".npz"), signals.weights().to_bytes())
@@ -57,7 +79,7 @@ def keep_rules(home: Path, config: Configuration) -> None:
 
 
 def kept_rules(home: Path, digest: str, today: _Rules) -> _Rules:
-    """The rules of that digest, else `today`'s: the copy may be gone, or be of another release."""
+    """Load the kept rules of that digest. If the copy is gone or unreadable, return `today`."""
     if today.digest() == digest:
         return today
     file = _file(home, type(today), digest)
@@ -71,4 +93,4 @@ def kept_rules(home: Path, digest: str, today: _Rules) -> _Rules:
 
 
 def _file(home: Path, kind: type, digest: str) -> Path:
-    return home / "rules" / f"{kind.__name__.lower()}-{digest}.json"
+    return home / InHome.RULES / f"{kind.__name__.lower()}-{digest}.json"

@@ -11,7 +11,12 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from nirboard.events import Event
-from nirboard.lake.sessions import outline_sessions, update_links, with_sessions
+from nirboard.lake.sessions import (
+    event_order,
+    update_links,
+    with_outlines,
+    with_sessions,
+)
 from nirboard.lake.tables import EVENT
 from nirboard.lake.workspace import Workspace
 from nirboard.local.scoring import Scoring, SessionReader, Stored
@@ -38,7 +43,7 @@ _BATCH_ROWS = 64
 
 
 def score_sessions(events: DataFrame, scoring: Scoring) -> DataFrame:
-    """`events` also has the `session`, `timed` and `formats` of its session's outline."""
+    """Find the signals and counts of each session. `events` comes from `with_outlines`."""
 
     def score(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for group in in_batches(_results(SessionReader(scoring), _events(batches))):
@@ -49,14 +54,14 @@ def score_sessions(events: DataFrame, scoring: Scoring) -> DataFrame:
 
 
 def in_session_order(events: DataFrame, parts: int | None = None) -> DataFrame:
-    """Each session whole in one task, and in order."""
+    """Put each session's events in one task, in order."""
     # Not by the column itself: after a join on it, Spark drops that shuffle as redundant, may
     # then turn the join into a broadcast, and leaves each session split over tasks.
-    lot = F.xxhash64("session")
-    place = map(F.col, ("batch", "source", "line", "part", "id"))
-    order = [F.when(F.col("timed"), F.col("time")), F.col("seq"), *place]
-    spread = events.repartition(parts, lot) if parts else events.repartition(lot)
-    rows = spread.sortWithinPartitions("session", *(key.asc_nulls_last() for key in order))
+    partition_key = F.xxhash64("session")
+    spread = (
+        events.repartition(parts, partition_key) if parts else events.repartition(partition_key)
+    )
+    rows = spread.sortWithinPartitions("session", *event_order())
     return without_null_maps(rows)
 
 
@@ -91,7 +96,7 @@ def read_sessions(
     schema: T.StructType,
     parts: int | None = None,
 ) -> DataFrame:
-    """`events` has the columns of `score_sessions`' input, and may have `signals` and `labels`."""
+    """Run a plain function over each whole session. `events` may have `signals` and `labels`."""
 
     def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         read, results = build(), []
@@ -121,12 +126,11 @@ def _stored(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[tuple[str, list
 
 
 def sessions_as_of(workspace: Workspace, batch: int) -> DataFrame:
-    """`sessions` as the events up to `batch` give it. Only working tables are written."""
+    """Score the events up to `batch` into sessions. Only working tables are written."""
     lake, config = workspace.lake, workspace.config
     events = lake.accepted().where(F.col("batch") <= batch)
     links = update_links(lake, events, config.settings.sessions.gap_minutes, "past_links")
     events = with_sessions(events, links)
-    outlines = outline_sessions(events).drop("batch")
-    scored = score_sessions(events.join(outlines, "session"), config.scoring())
+    scored = score_sessions(with_outlines(events), config.scoring())
     lake.overwrite("scratch", scored.where(F.col("counts").isNotNull()))
     return lake.read("scratch").select("counts.*")

@@ -12,6 +12,9 @@ from nirboard.events import ASIDE_KINDS, CONVERSATION_KINDS, REPLY_KINDS, VERDIC
 from nirboard.identity import CLAIMS, USER
 from nirboard.lake.tables import Lake, Table
 from nirboard.signals.sessionize import LINK_ROUNDS
+from nirboard.time_range import TimeRange
+
+ORDER_COLUMNS = ("time", "seq", "batch", "source", "line", "part", "id")
 
 _WEEK_SECONDS = 7 * 86_400
 
@@ -174,6 +177,26 @@ def update_links(
     return lake.read(table)
 
 
-def stored_links(lake: Lake) -> DataFrame | None:
-    """As the last `update_signals` left them."""
-    return lake.read("links") if lake.exists("links") else None
+def linked_events(lake: Lake, links: Table = "links") -> DataFrame:
+    """Return the readable events, each with its `session` as the last scoring found it."""
+    return with_sessions(lake.accepted(), lake.read(links) if lake.exists(links) else None)
+
+
+def with_outlines(events: DataFrame) -> DataFrame:
+    """Add to each event the `timed` and `formats` of its session, which scoring needs."""
+    return events.join(outline_sessions(events).select("session", "timed", "formats"), "session")
+
+
+def event_order() -> list[Column]:
+    """Return the keys that order a session's events. They need `timed` and `ORDER_COLUMNS`."""
+    time, *others = map(F.col, ORDER_COLUMNS)
+    return [key.asc_nulls_last() for key in (F.when(F.col("timed"), time), *others)]
+
+
+def began_in(window: TimeRange) -> Column:
+    """Say whether a session started in `window`."""
+    started = F.col("started")
+    in_time = F.lit(True) if window.end is None else started <= F.lit(window.end)
+    if window.start is None:
+        return F.coalesce(in_time, F.lit(True))
+    return F.coalesce(in_time & (started > F.lit(window.start)), F.lit(False))

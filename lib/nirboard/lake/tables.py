@@ -113,10 +113,10 @@ class Lake:
         rows = self.read("events").where(F.col("kind") == REJECTED)
         return rows.select("id", "batch", "source", "line", "reason")
 
-    def published_boards(self) -> DataFrame:
-        """The board rows of published runs. A killed run leaves others behind."""
+    def published(self, table: Literal["boards", "pairs"]) -> DataFrame:
+        """The rows of published runs. A killed run leaves others behind."""
         runs = self.read("runs").where(F.col("status") == "published")
-        return self.read("boards").join(runs.select("run_id"), "run_id", "left_semi")
+        return self.read(table).join(runs.select("run_id"), "run_id", "left_semi")
 
     def version(self, table: Table) -> int:
         """The number of the table's latest commit."""
@@ -255,6 +255,11 @@ def field_of(name: str) -> Column:
 def number_of(name: str) -> Column:
     """A field as a number. It is 0 where the field is missing, or is no number."""
     return F.coalesce(field_of(name).try_cast("double"), F.lit(0.0))
+
+
+def has_treatment(field: str) -> Column:
+    """Say whether a session has a value in the field that a board compares."""
+    return F.coalesce(field_of(field) != "", F.lit(False))
 
 
 def is_simulated() -> Column:

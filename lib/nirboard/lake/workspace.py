@@ -11,11 +11,12 @@ from pyspark.sql import SparkSession
 
 from nirboard.configuration import Configuration
 from nirboard.errors import LakeError
+from nirboard.home import InHome
 from nirboard.lake import catalog
 from nirboard.lake.locks import leased, locked, locked_by_jvm
 from nirboard.lake.tables import Lake
 from nirboard.privacy import DEMO_KEY, Key, load_key
-from nirboard.privacy.keys import KEY_FILE, KEY_VARIABLE
+from nirboard.privacy.keys import KEY_VARIABLE
 from nirboard.progress import Progress
 from nirboard.spark.executors import check_executors, has_executors
 from nirboard.spark.faults import scrubbed
@@ -47,7 +48,7 @@ def lake_folder(home: Path, config: Configuration) -> Path | None:
     if lake.catalog_schema:
         return None
     if lake.location is None:
-        return home.resolve() / "lake"
+        return home.resolve() / InHome.LAKE
     return None if URI.match(lake.location) else Path(lake.location).resolve()
 
 
@@ -126,9 +127,9 @@ def _warn_of_home(home: Path, progress: Progress, *, lake_is_elsewhere: bool) ->
         progress.warn(
             f"other accounts can open {home}; `chmod 700` it, unless it is meant to be shared"
         )
-    if lake_is_elsewhere and KEY_VARIABLE not in os.environ and not (home / KEY_FILE).exists():
+    if lake_is_elsewhere and KEY_VARIABLE not in os.environ and not (home / InHome.KEY).exists():
         progress.warn(
-            f"{home} has no {KEY_FILE} yet, and a lake takes logs only under its first key; if "
+            f"{home} has no {InHome.KEY} yet, and a lake takes logs only under its first key; if "
             f"this machine will not last, set {KEY_VARIABLE}"
         )
 

@@ -37,12 +37,15 @@ class Scoring:
     rules: RedactionRules
     plug_ins: Sequence[str] = ()
     models: Models | None = None  # None is the catalogue that ships
+    gap_minutes: float | None = None  # what cut the sessions; it counts only for the digest
 
     def digest(self) -> str:
         """Changes whenever the same events could give another row. It starts with the models'."""
         versions = {reader.name: reader.version for reader in load_readers(self.plug_ins)}
         models = self.models or Models.load()
-        rules = identity.digest(self.specification.digest(), versions, _COUNTING_VERSION)
+        rules = identity.digest(
+            self.specification.digest(), versions, self.gap_minutes, _COUNTING_VERSION
+        )
         return f"{models.digest()}:{rules[:16]}"
 
 

@@ -78,6 +78,8 @@ class RuleRun:
     def volume(self) -> Iterator[Measurement]:
         gauge, limits = self._gauge(SESSIONS, "Sessions", unit="count"), self.rule.limits
         (start, end), oldest = self._stretches().before, self.facts.oldest
+        assert start
+        assert end
         if oldest and oldest > start + _LATE_START * (end - start):
             limits = [limit for limit in limits if limit.standing or limit.direction < 0]
         return gauge.volumes(self._traffic().tally(Ratio(SESSIONS)), limits)
@@ -166,7 +168,7 @@ class RuleRun:
         return Measurement(sign, subject, Contrast.plain(threshold, value))
 
     def _gauge(self, name: str, title: str, **rest: Any) -> RateMeter:
-        earlier, when = map(str, self._stretches())
+        earlier, when = (f"in {stretch}" for stretch in self._stretches())
         subject = AlertSubject(
             name=name, title=title, watch=self.rule.watch, earlier=earlier, when=when, **rest
         )

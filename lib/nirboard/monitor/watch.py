@@ -1,19 +1,19 @@
 """Applies the alert rules to a run, and tells whoever must know."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from pyspark.sql import functions as F
 
-from nirboard.board.build import Draft
-from nirboard.board.selection import has_treatment
+from nirboard.board.draft import Draft
 from nirboard.errors import InputError
-from nirboard.home import write_whole
-from nirboard.lake.sessions import stored_links, with_sessions
+from nirboard.home import InHome
+from nirboard.lake.sessions import linked_events
+from nirboard.lake.tables import has_treatment
 from nirboard.lake.workspace import Workspace
 from nirboard.monitor.alert import Monitoring
 from nirboard.monitor.delivery import deliver
@@ -22,14 +22,11 @@ from nirboard.monitor.judgement import judge
 from nirboard.monitor.measure.facts import Drift, Facts, Stretches
 from nirboard.monitor.measure.queries import Sources, SparkTraffic, span_of
 from nirboard.monitor.rules import ratios_of
-from nirboard.report.prometheus import exposition
-from nirboard.report.summary import RunSummary
+from nirboard.monitor.settings import AlertSettings, WebhookSettings
 
 
-def watch(workspace: Workspace, draft: Draft) -> Monitoring:
-    """Before the report is written. It changes nothing."""
-    settings = workspace.config.alerts
-    track = _track(workspace, draft.selection.track if draft.selection else None)
+def watch(workspace: Workspace, draft: Draft, track: str, settings: AlertSettings) -> Monitoring:
+    """Apply the alert rules to a run that is yet to be published. It changes nothing."""
     as_of = draft.as_of and draft.as_of.astimezone(UTC)
     clock = min(as_of or draft.started, draft.started)
     current = draft.started - clock <= settings.incidents.current_within
@@ -39,42 +36,39 @@ def watch(workspace: Workspace, draft: Draft) -> Monitoring:
         reason = f"`tracks` in alerts.yaml does not list {track}."
         return Monitoring(unjudged=dict.fromkeys(settings.active, reason), current=current)
 
-    ledger, warnings = _open_ledger(_ledger_path(workspace, track))
+    ledger, warnings = _open_ledger(_ledger_path(workspace.home, track))
     current &= as_of is None or clock.timestamp() >= ledger.clock
     found = judge(
-        _facts(workspace, draft, track, clock), settings, ledger if current else IncidentFile()
+        _facts(workspace, draft, settings, track, clock),
+        settings,
+        ledger if current else IncidentFile(),
     )
     kept = found.ledger if current else None
     return replace(found, current=current, warnings=warnings, ledger=kept)
 
 
-def announce(workspace: Workspace, summary: RunSummary, report: Path) -> list[str]:
-    """Once the run is in the lake: the webhook and Prometheus's file. Returns any warnings."""
-    monitoring, track = summary.monitoring, _track(workspace, summary.track)
+def announce(
+    home: Path, monitoring: Monitoring, run: Mapping[str, Any], webhook: WebhookSettings
+) -> list[str]:
+    """Save the incidents and tell the webhook, once the run is in the lake. Returns warnings.
+
+    `run` has the run's `run_id`, `track`, `simulated` and `report`.
+    """
     warnings = list(monitoring.warnings)
     if monitoring.ledger:
-        run = {"run_id": summary.run_id, "track": track, "simulated": summary.simulated}
-        path, webhook = _ledger_path(workspace, track), workspace.config.alerts.webhook
-        with _writing(path, warnings):
-            told = run | {"report": str(report)}
-            warnings += deliver(monitoring.ledger, path, monitoring.alerts, told, webhook)
-    treatment = workspace.config.settings.board.treatment
-    text = exposition(summary, {"track": track, "treatment": treatment})
-    stable = [_metrics_path(workspace, track, treatment)] if monitoring.current else []
-    for path in (report.with_name("metrics.prom"), *stable):
-        with _writing(path, warnings):
-            write_whole(path, text)
+        path = _ledger_path(home, run["track"])
+        try:
+            warnings += deliver(monitoring.ledger, path, monitoring.alerts, run, webhook)
+        except OSError as error:
+            warnings.append(f"{path} could not be written: {error.strerror}.")
     return warnings
 
 
-def _track(workspace: Workspace, chosen: str | None) -> str:
-    """A run that failed the gate has chosen none."""
-    return chosen or workspace.config.settings.board.track or "live"
-
-
-def _facts(workspace: Workspace, draft: Draft, track: str, clock: datetime) -> Facts:
+def _facts(
+    workspace: Workspace, draft: Draft, settings: AlertSettings, track: str, clock: datetime
+) -> Facts:
     lake, config = workspace.lake, workspace.config
-    rules = config.alerts.active.values()
+    rules = settings.active.values()
     failed = [c.description for c in draft.gate.checks if c.blocks]
     facts = Facts(clock=clock, metrics=draft.metrics, board=draft.board, failed_checks=failed)
     if any(rule.watch == "calibration" for rule in rules):
@@ -86,13 +80,13 @@ def _facts(workspace: Workspace, draft: Draft, track: str, clock: datetime) -> F
     if newest is None or draft.board is None:
         return replace(facts, oldest=oldest, newest=newest)
 
-    stretches = Stretches.up_to(clock if draft.as_of else newest, config.alerts.stretch)
-    events = with_sessions(lake.read("events"), stored_links(lake))
+    stretches = Stretches.up_to(clock if draft.as_of else newest, settings.stretch)
+    events = linked_events(lake)
     traffic = SparkTraffic(
         Sources(sessions, events, lake.read("signals")),
         stretches,
         {ratio for rule in rules for ratio in ratios_of(rule, draft.metrics).values()},
-        config.alerts,
+        settings,
         config.settings.statistics,
     )
     return replace(facts, oldest=oldest, newest=newest, stretches=stretches, traffic=traffic)
@@ -114,8 +108,8 @@ def _drift(home: Path, clock: datetime) -> list[Drift] | str:
     return [Drift(c.label, c.measure, c.before, c.after, c.low, c.high) for c in changes]
 
 
-def _ledger_path(workspace: Workspace, track: str) -> Path:
-    return workspace.home / "alerts" / f"{quote(track, safe='')}.json"
+def _ledger_path(home: Path, track: str) -> Path:
+    return home / InHome.ALERTS / f"{quote(track, safe='')}.json"
 
 
 def _open_ledger(path: Path) -> tuple[IncidentFile, list[str]]:
@@ -123,18 +117,3 @@ def _open_ledger(path: Path) -> tuple[IncidentFile, list[str]]:
         return IncidentFile.read(path), []
     except (ValueError, OSError):
         return IncidentFile(), [f"{path} cannot be read, so open incidents are reported as new."]
-
-
-def _metrics_path(workspace: Workspace, track: str, treatment: str) -> Path:
-    folder = workspace.config.alerts.prometheus.folder or workspace.home / "metrics"
-    name = track if treatment == "model" else f"{track}-{treatment}"
-    return folder.expanduser() / f"nirboard-{quote(name, safe='')}.prom"
-
-
-@contextmanager
-def _writing(path: Path, warnings: list[str]) -> Iterator[None]:
-    """The board is published by now, and a file that cannot be written must not lose it."""
-    try:
-        yield
-    except OSError as error:
-        warnings.append(f"{path} could not be written: {error.strerror}.")

@@ -6,7 +6,13 @@ from datetime import datetime, timedelta
 
 from pyspark.sql import DataFrame
 
-from nirboard.board.build import metrics_for, open_sessions
+from nirboard.board.build import (
+    check_fields,
+    columns_of,
+    metrics_for,
+    with_covariates,
+)
+from nirboard.board.spark_table import SparkTable
 from nirboard.canary.bounds import Watch
 from nirboard.canary.cohort import Cohort, find_cohort, within_follow_up
 from nirboard.canary.decide import Canary
@@ -14,7 +20,6 @@ from nirboard.canary.decisions import DecisionFile
 from nirboard.canary.result import CanaryResult
 from nirboard.canary.rollout import Rollout
 from nirboard.canary.trial import Trial
-from nirboard.config import Settings
 from nirboard.configuration import Configuration, board_name, following, under_board_names
 from nirboard.errors import ConfigError
 from nirboard.experiment import clock, load
@@ -29,8 +34,9 @@ from nirboard.stats.summed import Summed, sum_sessions
 def plan_canary(
     config: Configuration, candidate: str, incumbent: str, *, as_of: datetime, apply: bool = False
 ) -> tuple[Canary, Trial]:
-    """Finds whatever is wrong with the request, before any work is done."""
+    """Work out a canary's test and trial, so that a wrong request is refused before any work."""
     settings = config.settings
+    check_fields(settings.board)
     if apply and settings.routing.file is None:
         raise ConfigError("--apply needs an allocation file; give --allocation or routing.file")
     if settings.board.treatment != "model":
@@ -40,7 +46,7 @@ def plan_canary(
     candidate, incumbent = (board_name(name, config.models) for name in (candidate, incumbent))
     routing = under_board_names(settings.routing, config.models)
     if settings.board.design == "paired":  # both ran every task, whatever the gateway does
-        routing = routing.model_copy(update={"periods": (), "file": None})
+        routing = routing.changed(periods=(), file=None)
     trial = Trial.latest(candidate, incumbent, routing, as_of)
     watches = Watch.all_of(settings.canary, config.metrics)
     return Canary(*trial.pair, settings.canary, watches), trial
@@ -113,26 +119,22 @@ def _followed_up(workspace: Workspace, cohort: Cohort) -> tuple[DataFrame, list[
 def _sample(
     workspace: Workspace, canary: Canary, cohort: Cohort, chosen: DataFrame
 ) -> Summed | None:
-    settings, trial = _for_one_look(workspace.config.settings), cohort.trial
+    trial = cohort.trial
+    # Decay would undo the bounds, and a canary needs none of a board's drill-downs or trends.
+    settings = workspace.config.settings.changed(
+        board={"by": ()}, statistics={"half_life_days": None}, comparisons={"trend_days": None}
+    )
     weighed = chosen.withColumn("mass", cohort.mass)
-    sessions = open_sessions(weighed, workspace.lake.read("sessions"), trial.start, settings)
+    sessions = with_covariates(
+        SparkTable(weighed), SparkTable(workspace.lake.read("sessions")), trial.start, settings
+    )
     return sum_sessions(
-        replace(sessions, columns=replace(sessions.columns, mass="mass")),
+        sessions.for_estimator(replace(columns_of(settings.board), mass="mass")),
         metrics_for(workspace.config, cohort.track).only([w.metric for w in canary.watches]),
         settings.statistics,
         settings.board.design,
         Study(trial.routing, settings.comparisons, among=trial.pair),
     )
-
-
-def _for_one_look(settings: Settings) -> Settings:
-    """No decay, which would undo the bounds, and none of a board's drill-downs or trends."""
-    changes = {
-        "board": settings.board.model_copy(update={"by": ()}),
-        "statistics": settings.statistics.model_copy(update={"half_life_days": None}),
-        "comparisons": settings.comparisons.model_copy(update={"trend_days": None}),
-    }
-    return settings.model_copy(update=changes)
 
 
 def _outlook(look: CanaryResult, cohort: Cohort) -> Iterator[str]:

@@ -6,8 +6,9 @@ from uuid import uuid4
 
 from pyspark.sql import functions as F
 
-from nirboard.board.build import Draft, board_of, metrics_for
-from nirboard.board.selection import select_sessions
+from nirboard.board.build import board_of, metrics_for
+from nirboard.board.draft import Draft
+from nirboard.board.spark_table import select_stored
 from nirboard.errors import GateError, InputError
 from nirboard.events import REJECTED
 from nirboard.ingest.counts import count_intake
@@ -31,6 +32,7 @@ def draft_board(
     as_of: datetime | None,
     test: tuple[str, str] | None = None,
 ) -> Draft:
+    """Check the inputs, estimate the board if they pass, and check that too."""
     draft = check_inputs(workspace, suites)
     gate = draft.gate
     draft.as_of = as_of
@@ -73,19 +75,20 @@ def _validate_inputs(workspace: Workspace, draft: Draft) -> None:
 def _estimate(
     workspace: Workspace, draft: Draft, as_of: datetime | None, test: tuple[str, str] | None
 ) -> Board:
-    config, sessions = workspace.config, workspace.lake.read("sessions")
-    chosen = draft.selection = select_sessions(
-        sessions, config.settings.board, as_of=as_of, now=draft.started
-    )
+    config = workspace.config
+    chosen = draft.selection = select_stored(workspace, as_of)
     draft.metrics = metrics_for(config, chosen.track)
-    return board_of(chosen, sessions, draft.metrics, config, test=test)
+    return board_of(chosen, draft.metrics, config, test=test)
 
 
-def read_and_check(workspace: Workspace, sources: Sequence[Source], key: Key | None = None) -> None:
+def read_and_check(
+    workspace: Workspace, sources: Sequence[Source], key: Key | None = None, *, rescore: bool = True
+) -> None:
+    """Bring the lake up to date for a decision, and raise GateError if it fails the gate."""
     suites = load_suites(workspace.config.files)
     if sources:
         prepare(workspace, sources, key)
-    run_signals(workspace)
+    run_signals(workspace, rescore=rescore)
     gate = check_inputs(workspace, suites).gate
     if not gate.passed:
         failed = [c for c in gate.checks if c.blocks]

@@ -10,7 +10,8 @@ from pyspark.sql import functions as F
 from nirboard.errors import InputError
 from nirboard.events import IGNORED, REJECTED
 from nirboard.ingest.decode import unseen
-from nirboard.ingest.sources import Source, SourceFiles, describe_skipped
+from nirboard.ingest.log_files import SourceFiles, describe_skipped
+from nirboard.ingest.sources import Source
 from nirboard.ingest.unread import Scan, SourceScanner
 from nirboard.lake.forgotten import LISTED, Listed, mark_forgotten
 from nirboard.lake.reads import Read, record_reads
@@ -25,7 +26,7 @@ _NOTHING = dict.fromkeys(("records", "rejected", "ignored", "recurring"), 0)
 def prepare(
     workspace: Workspace, sources: Sequence[Source], key: Key | None = None, *, reread: bool = False
 ) -> list[Read]:
-    """Opens only the files that are new or have changed, unless told to `reread` them all."""
+    """Decode, redact and store the events that the lake lacks. `reread` opens unchanged files."""
     lake, key = workspace.lake, key or load_key(workspace.home)
     for source in sources:
         if isinstance(source, SourceFiles) and source.skipped:
@@ -59,15 +60,15 @@ def _store(lake: Lake, scans: Sequence[Scan], batch: int, *, is_first: bool) -> 
         if scan.events is not None and tally
     ]
     if frames:
-        decoded, condemned = reduce(DataFrame.unionByName, frames), None
+        decoded, newly_forgotten = reduce(DataFrame.unionByName, frames), None
         if lake.exists("forgotten"):
-            condemned = Observation()
-            marked = mark_forgotten(decoded, lake.read("forgotten"), condemned)
+            newly_forgotten = Observation()
+            marked = mark_forgotten(decoded, lake.read("forgotten"), newly_forgotten)
             decoded = marked.where("NOT is_forgotten")
         fresh = unseen(decoded, None if is_first else lake.read("events"))
         lake.append("events", fresh.withColumn("batch", F.lit(batch).cast("long")))
         # The rest of such a thread may come in a later file, and no longer name its user.
-        if condemned and (threads := condemned.get["threads"]):
+        if newly_forgotten and (threads := newly_forgotten.get["threads"]):
             listed = [Listed("thread", pseudonym) for pseudonym in threads]
             lake.append("forgotten", frame_of(lake.spark, listed, LISTED).coalesce(1))
     return [tally.get if tally else _NOTHING for tally in tallies]

@@ -4,16 +4,19 @@ import json
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from urllib.parse import quote
 
 from pyspark.sql import functions as F
 
-from nirboard import __version__
-from nirboard.board.build import Draft
+from nirboard.board.draft import Draft
+from nirboard.bundled import release
+from nirboard.home import InHome, write_whole
 from nirboard.lake.report_folders import draft_folder, report_folder, settle_drafts
 from nirboard.lake.runs import Run, keep_rules
 from nirboard.lake.tables import Lake, frame_of
 from nirboard.lake.workspace import Workspace
-from nirboard.monitor.watch import announce
+from nirboard.monitor.settings import AlertSettings
+from nirboard.monitor.watch import announce, watch
 from nirboard.pipeline.summary import summarise
 from nirboard.privacy import DEMO_KEY
 from nirboard.quality.data_docs import write_data_docs
@@ -21,40 +24,70 @@ from nirboard.quality.history import write_history
 from nirboard.report.charts.pictures import pictures
 from nirboard.report.exports import write_exports
 from nirboard.report.page import render
+from nirboard.report.prometheus import exposition
 from nirboard.report.result import RunResult
 from nirboard.report.summary import Planted
 from nirboard.spark.arrow import schema_of
 from nirboard.stats import Board, Pair, Row
-from nirboard.tracking.send import TrackingError, queue, track
+from nirboard.tracking.send import TrackingError, log_waiting, queue
+from nirboard.words import plural
 
 
-def publish(workspace: Workspace, draft: Draft, planted: Planted | None = None) -> RunResult:
+def publish(
+    workspace: Workspace, draft: Draft, alerts: AlertSettings, planted: Planted | None = None
+) -> RunResult:
+    """Write a run's report and its rows in the lake, then tell the webhook and MLflow."""
     home, lake = workspace.home, workspace.lake
     with workspace.step("Writing the report"):
         settle_drafts(home, draft.intake.runs)
         run = _record(workspace, draft)
         folder = report_folder(home, run)
-        result = RunResult(summarise(workspace, run, draft, planted), folder / "index.html")
+        # A run that failed the gate has chosen no track.
+        track = run.track or workspace.config.settings.board.track or "live"
+        summary = summarise(workspace, run, draft, watch(workspace, draft, track, alerts), planted)
+        result = RunResult(summary, folder / "index.html")
         _write_report(result, run, draft, draft_folder(home, run))
         if draft.board:
             _store_board(lake, run.run_id, draft.board)
         keep_rules(home, workspace.config)
-        queue(workspace, run, draft, result.summary, folder)
+        queue(workspace, run, draft.intake.reads, summary, folder)
         lake.append("runs", frame_of(lake.spark, [run], schema_of(Run)))
         settle_drafts(home, [run])
     # The board is in the lake by now, and stays published whatever happens to the rest.
-    warnings = [*result.summary.warnings, *announce(workspace, result.summary, result.report)]
+    warnings = [*summary.warnings, *raise_alerts(workspace, result, track, alerts)]
     try:
         write_history(folder.parent, {known.run_id for known in (*draft.intake.runs, run)})
     except OSError as error:
         warnings.append(f"The history of the Data Docs lacks this run: {error.strerror}.")
     try:
         with workspace.step("Logging to MLflow"):
-            logged = track(workspace, run, draft, folder)
-        result = replace(result, mlflow_run_id=logged)
+            logged = log_waiting(workspace, recorded=[run.run_id])
+        if earlier := len(logged) - 1:
+            workspace.progress.note(f"Also logged {plural(earlier, 'earlier run')}")
+        result = replace(result, mlflow_run_id=logged[run.run_id])
     except TrackingError as error:
         warnings.append(str(error))
     return replace(result, summary=replace(result.summary, warnings=warnings))
+
+
+def raise_alerts(
+    workspace: Workspace, result: RunResult, track: str, alerts: AlertSettings
+) -> list[str]:
+    """Tell the webhook of a run's alerts, and write Prometheus's files. Returns any warnings."""
+    summary, treatment = result.summary, workspace.config.settings.board.treatment
+    run = {"run_id": summary.run_id, "track": track, "simulated": summary.simulated}
+    told = run | {"report": str(result.report)}
+    warnings = announce(workspace.home, summary.monitoring, told, alerts.webhook)
+    folder = (alerts.prometheus.folder or workspace.home / InHome.METRICS).expanduser()
+    name = quote(track if treatment == "model" else f"{track}-{treatment}", safe="")
+    stable = [folder / f"nirboard-{name}.prom"] if summary.monitoring.current else []
+    text = exposition(summary, {"track": track, "treatment": treatment})
+    for path in (result.report.with_name("metrics.prom"), *stable):
+        try:
+            write_whole(path, text)
+        except OSError as error:
+            warnings.append(f"{path} could not be written: {error.strerror}.")
+    return warnings
 
 
 def _record(workspace: Workspace, draft: Draft) -> Run:
@@ -70,7 +103,7 @@ def _record(workspace: Workspace, draft: Draft) -> Run:
         status="published" if draft.board else "failed",
         started=draft.started,
         finished=datetime.now(UTC),
-        version=__version__,
+        version=release(),
         sources=json.dumps([asdict(read) for read in intake.reads], default=str),
         batch=intake.batch,
         configuration=json.dumps(config.for_the_record()),

@@ -8,16 +8,48 @@ path. That work is listed in `work` until it is done, so the stage can be killed
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from nirboard.lake.retention import (
-    _erase_due_text,
-)
+from nirboard.errors import ConfigError
+from nirboard.lake.retention import erase_due_text
 from nirboard.lake.scoring import score_sessions
-from nirboard.lake.sessions import outline_sessions, update_links, with_sessions
+from nirboard.lake.sessions import linked_events, outline_sessions, update_links, with_sessions
 from nirboard.lake.tables import Lake
 from nirboard.lake.workspace import Workspace, no_lake
+from nirboard.spark.faults import scrubbed
 
 # Up to this many outlines go to every task, which saves shuffling the text to meet them.
 _MOST_BROADCAST = 500_000
+
+
+def run_signals(workspace: Workspace, *, rescore: bool = True) -> int:
+    """Score the outstanding sessions, then erase text that is due. Returns how many were scored.
+
+    Without `rescore`, it raises ConfigError rather than change scores made under other rules.
+    """
+    if not rescore:
+        _refuse_other_rules(workspace)
+    scored = update_signals(workspace)
+    erase_due_text(workspace)
+    return scored
+
+
+def _refuse_other_rules(workspace: Workspace) -> None:
+    lake, config = workspace.lake, workspace.config
+    with scrubbed("Checking the stored scores"):
+        if not lake.exists("sessions"):
+            return
+        others = lake.read("sessions").where(F.col("scoring") != config.scoring().digest())
+        if others.isEmpty():
+            return
+        # New rules leave a session alone once its text is erased, unless the model list changed.
+        frozen = others.where(F.col("scoring").startswith(config.models.digest())).join(
+            linked_events(lake).where("erased"), "session", "left_semi"
+        )
+        if count := others.count() - frozen.count():
+            raise ConfigError(
+                f"{count:,} of the lake's sessions were scored under other rules or by another "
+                "release. Give the --config that they were scored with, or score them again with "
+                "`nirboard signals`"
+            )
 
 
 def update_signals(workspace: Workspace, *, everything: bool = False) -> int:
@@ -96,10 +128,3 @@ def _do_work(workspace: Workspace, events: DataFrame) -> int:
     )
     lake.clear("work")
     return int(scored)
-
-
-def run_signals(workspace: Workspace) -> int:
-    """The `signals` stage. Text is erased only once it is scored. Returns the sessions scored."""
-    scored = update_signals(workspace)
-    _erase_due_text(workspace)
-    return scored

@@ -9,14 +9,18 @@ from pathlib import Path
 
 from pyspark.sql import functions as F
 
-from nirboard.board.build import Draft
+from nirboard.board.draft import Draft
 from nirboard.board.other_tracks import other_tracks
 from nirboard.canary.decisions import latest_looks
+from nirboard.events import VERDICT_KINDS
+from nirboard.ingest.counts import IntakeCounts
+from nirboard.ingest.groups import rating_warnings
 from nirboard.lake.report_folders import report_folder
 from nirboard.lake.runs import Run
+from nirboard.lake.sessions import linked_events
 from nirboard.lake.tables import Lake
 from nirboard.lake.workspace import Workspace
-from nirboard.monitor.watch import watch
+from nirboard.monitor.alert import Monitoring
 from nirboard.quality.history import HISTORY_LINK
 from nirboard.report.reconciliation import reconcile
 from nirboard.report.summary import PastBoard, Planted, RunSummary, lead_metrics
@@ -27,23 +31,27 @@ from nirboard.stats.board import ALL
 _MOST_BOARDS = 26
 
 
-def summarise(workspace: Workspace, run: Run, draft: Draft, planted: Planted | None) -> RunSummary:
-    selection = draft.selection
+def summarise(
+    workspace: Workspace, run: Run, draft: Draft, monitoring: Monitoring, planted: Planted | None
+) -> RunSummary:
+    """Gather all that the report, the exports and MLflow say about a run."""
+    selection, board, intake = draft.selection, draft.board, draft.intake
+    outside = _outside_sessions(workspace.lake, intake)
     sources = [
         read.source + ("" if read.version is None else f" (version {read.version})")
-        for read in draft.intake.reads
+        for read in intake.reads
     ]
     return RunSummary(
         run_id=run.run_id,
         finished=run.finished,
-        board=draft.board,
+        board=board,
         metrics=draft.metrics,
-        lead=lead_metrics(draft.board) if draft.board else [],
+        lead=lead_metrics(board) if board else [],
         track=run.track or "",
         window=str(selection.window) if selection else "",
         counts=run.counts,
         success_sources=selection.success_sources if selection else {},
-        rejections=draft.intake.rejections,
+        rejections=intake.rejections,
         checks=draft.gate.checks,
         data_docs="data-docs/index.html",
         lineage={
@@ -53,17 +61,21 @@ def summarise(workspace: Workspace, run: Run, draft: Draft, planted: Planted | N
             "Seed": str(run.seed),
             "nirboard": run.version,
         },
-        warnings=[*(selection.warnings if selection else []), *draft.intake.warnings],
+        warnings=[*(selection.warnings if selection else []), *rating_warnings(intake.rejections)],
         simulated=run.simulated,
         planted=planted,
         as_of=run.window_end,
         quality_history=HISTORY_LINK,
-        failed_before=_failed_before(workspace.home, draft.intake.runs),
-        reconciliation=reconcile(workspace.lake, draft.intake, run.counts, draft.board),
-        history=past_boards(workspace.lake, run, draft.intake.runs),
-        other_tracks=other_tracks(workspace, draft),
+        failed_before=_failed_before(workspace.home, intake.runs),
+        reconciliation=reconcile(intake.latest, run.counts, outside, board),
+        history=past_boards(workspace.lake, run, intake.runs),
+        other_tracks=other_tracks(
+            selection, board, workspace.config, draft.as_of, workspace.progress
+        )
+        if selection and board
+        else [],
         canaries=latest_looks(workspace),
-        monitoring=watch(workspace, draft),
+        monitoring=monitoring,
         detector_accuracy=latest_record(workspace.home),
     )
 
@@ -75,7 +87,10 @@ def _failed_before(home: Path, runs: Sequence[Run]) -> list[str]:
 
 
 def past_boards(lake: Lake, run: Run, earlier: Sequence[Run]) -> list[PastBoard]:
-    """Oldest first. Of several that end on one day, the last to be published stands."""
+    """Find the earlier boards that measure the same thing, oldest first.
+
+    Of several that end on one day, the last to be published stands.
+    """
     if run.status != "published":
         return []
     subject = _subject(run)
@@ -108,3 +123,16 @@ def _overall_rows(lake: Lake, run_ids: list[str]) -> dict[str, list[Row]]:
     for row in stored.toArrow().to_pylist():
         rows[row["run_id"]].append(Row(**{name: row[name] for name in names & row.keys()}))
     return rows
+
+
+def _outside_sessions(lake: Lake, intake: IntakeCounts) -> tuple[int, int]:
+    """Count the events that are in no session: ratings and outcomes, then all others."""
+    if not lake.exists("sessions"):
+        return intake.verdicts, intake.counts["events"] - intake.verdicts
+    if not lake.exists("links"):  # every event names its session
+        return 0, 0
+    events = linked_events(lake)
+    is_verdict = F.col("kind").isin(*VERDICT_KINDS)
+    outside = events.join(lake.read("sessions"), "session", "left_anti")
+    verdicts, others = outside.agg(F.count_if(is_verdict), F.count_if(~is_verdict)).collect()[0]
+    return verdicts, others

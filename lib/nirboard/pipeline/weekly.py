@@ -7,6 +7,7 @@ from nirboard.errors import InternalError, NirboardError
 from nirboard.ingest.sources import Source
 from nirboard.lake.tidy import tidy
 from nirboard.lake.workspace import Workspace
+from nirboard.monitor.settings import AlertSettings
 from nirboard.pipeline.leaderboard import draft_board
 from nirboard.pipeline.prepare import prepare
 from nirboard.pipeline.publish import publish
@@ -22,6 +23,7 @@ def run_job(
     sources: Sequence[Source] = (),
     key: Key | None = None,
     *,
+    alerts: AlertSettings,
     as_of: datetime | None = None,
     planted: Planted | None = None,
     test: tuple[str, str] | None = None,
@@ -36,7 +38,7 @@ def run_job(
         prepare(workspace, sources, key, reread=reread)
     run_signals(workspace)
     draft = draft_board(workspace, suites, as_of=as_of, test=test)
-    result = publish(workspace, draft, planted)
+    result = publish(workspace, draft, alerts, planted)
     _tidy_if_due(workspace, len(draft.intake.runs) + 1)
     return result
 

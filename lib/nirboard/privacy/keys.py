@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Final, Self
 
 from nirboard.errors import ConfigError
+from nirboard.home import InHome
 from nirboard.privacy.marks import sealed, utf8
 
 KEY_VARIABLE: Final = "NIRBOARD_KEY"
-KEY_FILE: Final = "pseudonym.key"
 MIN_KEY_LENGTH: Final = 16
 
 
@@ -65,15 +65,21 @@ DEMO_KEY: Final = Key(b"nirboard demo: this key is public")
 
 def load_key(home: Path) -> Key:
     """The key in NIRBOARD_KEY, else the one in the home, which is made on first use."""
-    if (secret := os.environ.get(KEY_VARIABLE)) is not None:
-        return _from_variable(secret.strip())
-    path = home / KEY_FILE
+    if key := key_in_environment():
+        return key
+    path = home / InHome.KEY
     try:
         if not os.path.lexists(path):
             _create(path)
         return _from_file(path)
     except OSError as error:
         raise ConfigError(f"{path}: {error.strerror}; mend that, or set {KEY_VARIABLE}") from None
+
+
+def key_in_environment() -> Key | None:
+    """Return the key in NIRBOARD_KEY, if that is set."""
+    secret = os.environ.get(KEY_VARIABLE)
+    return None if secret is None else _from_variable(secret.strip())
 
 
 def _from_variable(secret: str) -> Key:

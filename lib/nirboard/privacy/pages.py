@@ -2,13 +2,11 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from nirboard.home import InHome, write_private
 from nirboard.identity import USER
-
-_REGISTER = "pages.jsonl"
 
 
 def register_page(home: Path, page: Path, sessions: Iterable[str]) -> None:
@@ -17,16 +15,16 @@ def register_page(home: Path, page: Path, sessions: Iterable[str]) -> None:
     place = page.relative_to(home) if page.is_relative_to(home) else page
     names = {name for session in sessions for name in (session, _thread_of(session))}
     entry = {"page": str(place), "sessions": sorted(map(_blind, names))}
-    with (home / _REGISTER).open("a", encoding="utf-8") as register:
+    with (home / InHome.PAGES).open("a", encoding="utf-8") as register:
         register.write(json.dumps(entry) + "\n")
 
 
 def pages_showing(home: Path, sessions: Iterable[str]) -> list[Path]:
     """A page that was written again counts by its latest content."""
-    if not (home / _REGISTER).is_file():
+    if not (home / InHome.PAGES).is_file():
         return []
     wanted = set(map(_blind, sessions))
-    entries = map(json.loads, (home / _REGISTER).read_text(encoding="utf-8").splitlines())
+    entries = map(json.loads, (home / InHome.PAGES).read_text(encoding="utf-8").splitlines())
     shown = {home.resolve() / entry["page"]: entry["sessions"] for entry in entries}
     return [page for page, held in shown.items() if page.is_file() and wanted.intersection(held)]
 
@@ -40,14 +38,7 @@ def _blind(session: str) -> str:
     return hashlib.sha256(session.encode()).hexdigest()[:16]
 
 
-def write_private(home: Path, path: Path, sessions: Iterable[str], parts: Iterable[str]) -> None:
-    """Only its owner can read the file, `forget` can find it, and a failure leaves none of it."""
-    register_page(home, path, sessions)
-    path.unlink(missing_ok=True)  # an existing file would keep its mode
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    try:
-        with os.fdopen(descriptor, "w", encoding="utf-8", errors="replace", newline="") as file:
-            file.writelines(parts)
-    except BaseException:
-        path.unlink()
-        raise
+def write_page(home: Path, page: Path, sessions: Iterable[str], parts: Iterable[str]) -> None:
+    """Write a private file that shows these sessions' text, where `forget` can find it."""
+    register_page(home, page, sessions)
+    write_private(page, parts)

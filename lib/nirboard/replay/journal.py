@@ -1,7 +1,6 @@
 """Finished runs, redacted, from when they end until the lake has them. One file holds one run."""
 
 import json
-import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,13 +14,12 @@ from filelock import FileLock, Timeout
 from nirboard.errors import LakeError
 from nirboard.events import Event
 from nirboard.formats.native import FIELDS
+from nirboard.home import InHome, discard_drafts, write_whole
 from nirboard.privacy.pages import register_page
 from nirboard.replay.plan import Attempt
 from nirboard.replay.transcript import Transcript
 
-_FOLDER: Final = "replays"
 _SAMPLE: Final = "sample.json"
-_DRAFT: Final = ".draft"
 
 
 @dataclass(frozen=True)
@@ -63,18 +61,13 @@ class Journal:
         return sorted(f for f in folders if f != self.folder and any(f.glob("*.jsonl")))
 
     def _write(self, path: Path, content: bytes) -> None:
-        """All of it or none, whenever the process or the machine dies."""
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        with (self.folder / _DRAFT).open("wb") as draft:
-            draft.write(content)
-            draft.flush()
-            os.fsync(draft.fileno())
-        (self.folder / _DRAFT).replace(path)
+        write_whole(path, content)
 
 
 @contextmanager
 def open_journal(home: Path, name: str) -> Iterator[Journal]:
-    folder = home / _FOLDER / name
+    folder = home / InHome.REPLAYS / name
     folder.parent.mkdir(mode=0o700, exist_ok=True)
     lock = FileLock(folder.with_suffix(".lock"), timeout=0)
     try:
@@ -82,7 +75,7 @@ def open_journal(home: Path, name: str) -> Iterator[Journal]:
     except Timeout:
         raise LakeError(f"this replay is already running in {home}; wait until it ends") from None
     try:
-        (folder / _DRAFT).unlink(missing_ok=True)
+        discard_drafts(folder)  # a killed run's text, which `forget` could not find
         yield Journal(home, folder)
     finally:
         lock.release()

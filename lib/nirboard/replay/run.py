@@ -7,18 +7,22 @@ A run is done once it is in the journal or in the lake, and moves from one to th
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+from pyspark.sql import SparkSession
 
 from nirboard.config import ConfigFiles
 from nirboard.configuration import Configuration
 from nirboard.errors import InputError
 from nirboard.events import REPLAY
-from nirboard.ingest.sources import SourceFiles
+from nirboard.ingest.log_files import SourceFiles
 from nirboard.lake.tables import Lake, field_of
 from nirboard.lake.workspace import Workspace, check_key, open_workspace
+from nirboard.monitor.settings import AlertSettings
 from nirboard.pipeline.prepare import prepare
+from nirboard.pipeline.signals import run_signals
 from nirboard.pipeline.weekly import run_job
 from nirboard.privacy import Anonymiser, Key, load_key
 from nirboard.privacy.audit import audit
@@ -37,6 +41,8 @@ from nirboard.report.result import RunResult
 
 @dataclass(frozen=True)
 class ReplayCounts:
+    """How many runs a replay has, and how each model's runs ended."""
+
     id: str
     tasks: int
     runs: int
@@ -46,8 +52,14 @@ class ReplayCounts:
 
 @dataclass(frozen=True)
 class Replayed:
-    account: ReplayCounts
-    result: RunResult | None  # None after a dry run
+    """A replay's counts and, unless it was a dry run, the run that published its board."""
+
+    counts: ReplayCounts
+    result: RunResult | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what the command prints with `--json`."""
+        return self.result.to_dict() if self.result else {"replay": asdict(self.counts)}
 
 
 @dataclass(frozen=True)
@@ -70,36 +82,46 @@ class _Plan:
 
 @dataclass(frozen=True, kw_only=True)
 class Replay:
+    """The same tasks, run on several models."""
+
     home: Path
     config: Configuration
+    alerts: AlertSettings
     request: Request
     tasks: Sequence[Task] | LiveSample
     raw_folder: Path | None = None
+    spark: SparkSession | None = None
     progress: Progress = field(default_factory=Progress)
 
     def run(self, *, dry: bool = False) -> Replayed:
+        """Make the runs that are still missing, and publish their board."""
         check_request(self.request, self.config.models, self.home, self.raw_folder)
         with self._planned() as plan:
             pending = plan.pending
-            account = ReplayCounts(plan.id, plan.tasks, len(plan.runs), len(pending), [])
+            counts = ReplayCounts(plan.id, plan.tasks, len(plan.runs), len(pending), [])
             self._announce(plan, len(pending))
             if dry:
-                return Replayed(account, None)
+                return Replayed(counts, None)
             self._carry_out(plan, pending)
-            with open_workspace(self.home, self._for_board(plan.id), self.progress) as workspace:
+            with open_workspace(
+                self.home, self._for_board(plan.id), self.progress, spark=self.spark
+            ) as workspace:
                 _store(workspace, plan)
-                result = run_job(workspace)
+                result = run_job(workspace, alerts=self.alerts)
                 models = count_runs(_counts(workspace.lake, plan.id))
         warnings = [*result.summary.warnings, *(w for model in models for w in model.warnings())]
-        result = replace(result, summary=replace(result.summary, warnings=warnings))
-        return Replayed(replace(account, models=models), result)
+        summary = replace(result.summary, warnings=warnings)
+        counts = replace(counts, models=models)
+        return Replayed(counts, replace(result, summary=summary, extra={"replay": asdict(counts)}))
 
     @contextmanager
     def _planned(self) -> Iterator[_Plan]:
         """The journal stays locked, and the lake does not: runs can take hours."""
         create = not isinstance(self.tasks, LiveSample)
         with ExitStack() as held:
-            with open_workspace(self.home, self.config, self.progress, create=create) as workspace:
+            with open_workspace(
+                self.home, self.config, self.progress, create=create, spark=self.spark
+            ) as workspace:
                 key = load_key(workspace.home)
                 has_lake = check_key(workspace.lake, key)
                 name = key.pseudonym(REPLAY, self._digest())
@@ -126,6 +148,7 @@ class Replay:
         """A shadow replay is named after its draw too, so next week's is another one."""
         if not isinstance(self.tasks, LiveSample):
             return None
+        run_signals(workspace)
         if drawn := journal.sample():
             messages = shadow.fetch_messages(workspace, drawn)
         else:
@@ -137,7 +160,8 @@ class Replay:
         request, total = self.request, len(plan.runs)
         self.progress.note(
             f"{plan.tasks:,} tasks × {len(request.models)} models × {request.settings.repeats} = "
-            f"{total:,} runs" + (f", of which {total - pending:,} are done" * (pending < total))
+            f"{total:,} runs"
+            + (f", of which {total - pending:,} are done" if pending < total else "")
         )
         if few := shortfall(plan.tasks, request.settings.repeats, self.config.settings.statistics):
             self.progress.warn(few)
@@ -172,10 +196,7 @@ class Replay:
 
     def _for_board(self, name: str) -> Configuration:
         paired = {"design": "paired", "treatment": "model", "window": "all", "covariates": ()}
-        board = self.config.settings.board.model_copy(
-            update={**paired, "track": self.request.track, "replay": name}
-        )
-        return _with(self.config, board=board)
+        return self.config.changed(board={**paired, "track": self.request.track, "replay": name})
 
 
 def _store(workspace: Workspace, plan: _Plan) -> None:
@@ -188,8 +209,8 @@ def _store(workspace: Workspace, plan: _Plan) -> None:
     paths = [plan.journal.file_of(run) for run in runs if plan.journal.holds(run)]
     if paths:
         # A team's own column mappings and readers are meant for its own logs.
-        native = _with(workspace.config, source=ConfigFiles().settings().source, readers=())
-        source = SourceFiles.of(plan.id, paths)
+        native = workspace.config.changed(source=ConfigFiles().settings().source, readers=())
+        source = SourceFiles(plan.id, paths)
         prepare(replace(workspace, config=native), [source], plan.key)
     plan.journal.drop_runs()
     if not runs:
@@ -205,7 +226,3 @@ def _stored(lake: Lake, replay: str) -> set[str]:
 def _counts(lake: Lake, replay: str) -> list[dict[str, Any]]:
     sessions = lake.read("sessions").where(field_of(f"attributes.{REPLAY}") == replay)
     return [row.asDict() for row in sessions.select("model", "attributes", "has_verdict").collect()]
-
-
-def _with(config: Configuration, **sections: object) -> Configuration:
-    return replace(config, settings=config.settings.model_copy(update=sections))

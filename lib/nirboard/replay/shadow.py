@@ -9,7 +9,9 @@ from functools import partial
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
+from nirboard.board.scored import ScoredSessions
 from nirboard.board.selection import select_sessions
+from nirboard.board.spark_table import SparkTable
 from nirboard.errors import InputError
 from nirboard.lake.forgotten import mark_forgotten
 from nirboard.lake.scoring import read_sessions
@@ -18,8 +20,6 @@ from nirboard.lake.workspace import Workspace
 from nirboard.privacy.marks import task_id_of
 from nirboard.replay.messages import FirstMessage, FirstMessages, quotas
 from nirboard.replay.tasks import Task
-from nirboard.review.corpus import Corpus
-from nirboard.review.settings import REVIEW_FILE, ReviewSettings
 from nirboard.spark.arrow import schema_of
 
 
@@ -33,15 +33,17 @@ class LiveSample:
 
 def draw_messages(workspace: Workspace, sample: LiveSample, seed: int) -> dict[int, Task]:
     """Tasks by the id of their event. Each scenario gets its share of the live traffic."""
-    corpus, board = _open(workspace), workspace.config.settings.board
+    scored, board = ScoredSessions(workspace), workspace.config.settings.board
     with workspace.step("Drawing live first messages"):
-        live = board.model_copy(update={"track": "live", "treatment": "model", "replay": None})
-        chosen = select_sessions(corpus.sessions, live, as_of=sample.as_of, now=datetime.now(UTC))
-        traffic = dict(map(tuple, chosen.sessions.groupBy("scenario").count().collect()))
+        live = board.changed(track="live", treatment="model", replay=None)
+        chosen = select_sessions(
+            SparkTable(scored.sessions), live, as_of=sample.as_of, now=datetime.now(UTC)
+        )
+        traffic = dict(map(tuple, chosen.sessions.frame.groupBy("scenario").count().collect()))
         scenario = Window.partitionBy("scenario")
         place = F.row_number().over(scenario.orderBy(F.xxhash64(F.lit(str(seed)), "event")))
         rows = (
-            _first_messages(corpus, chosen.sessions)
+            _first_messages(scored, chosen.sessions.frame)
             .withColumns({"place": place, "supply": F.count("*").over(scenario)})
             .where(F.col("place") <= sample.size)
             .collect()
@@ -54,11 +56,11 @@ def draw_messages(workspace: Workspace, sample: LiveSample, seed: int) -> dict[i
 
 def fetch_messages(workspace: Workspace, events: Collection[int]) -> dict[int, Task]:
     """An earlier draw, less what has since been forgotten or erased."""
-    corpus = _open(workspace)
+    scored = ScoredSessions(workspace)
     with workspace.step("Reading the messages that were drawn"):
-        holders = corpus.events.where(F.col("id").isin(list(events))).select("session")
-        sessions = corpus.sessions.join(holders, "session", "left_semi")
-        rows = _first_messages(corpus, sessions).where(F.col("event").isin(list(events))).collect()
+        holders = scored.events.where(F.col("id").isin(list(events))).select("session")
+        sessions = scored.sessions.join(holders, "session", "left_semi")
+        rows = _first_messages(scored, sessions).where(F.col("event").isin(list(events))).collect()
     return {row.event: _task(**row.asDict()) for row in rows}
 
 
@@ -67,13 +69,9 @@ def still_stored(lake: Lake, events: Collection[int]) -> set[int]:
     return {row.id for row in stored.select("id").collect()}
 
 
-def _open(workspace: Workspace) -> Corpus:
-    return Corpus.open(workspace, workspace.config.files.load(ReviewSettings, REVIEW_FILE))
-
-
-def _first_messages(corpus: Corpus, sessions: DataFrame) -> DataFrame:
-    workspace = corpus.workspace
-    events = _remembered(workspace.lake, corpus.events_of(sessions))
+def _first_messages(scored: ScoredSessions, sessions: DataFrame) -> DataFrame:
+    workspace = scored.workspace
+    events = _remembered(workspace.lake, scored.events_of(sessions))
     reading = partial(FirstMessages, workspace.config.scoring())
     messages = read_sessions(events, reading, schema_of(FirstMessage))
     return messages.join(sessions.select("session", "scenario", "user_id"), "session")

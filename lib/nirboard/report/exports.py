@@ -3,15 +3,15 @@
 import csv
 import re
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
-from typing import Any, Final, get_args, get_type_hints
+from typing import Any, Final
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nirboard.report.markdown import render_markdown
 from nirboard.report.summary import RunSummary
+from nirboard.schemas import arrow_batch, arrow_schema
 from nirboard.stats import Pair, Row
 from nirboard.words import visible
 
@@ -22,7 +22,6 @@ _TABLES: Final = {
 }
 _SUMMARY: Final = {"summary.md": "The findings, for chat or a pull request"}
 
-_TYPES: Final = {float: pa.float64(), int: pa.int64(), bool: pa.bool_()}
 # A spreadsheet set to another locale starts a cell after a semicolon, quoted or not.
 _FORMULA: Final = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")
 
@@ -45,17 +44,10 @@ def write_exports(summary: RunSummary, folder: Path) -> None:
 
 
 def _table(records: Sequence[object], kind: type[Row | Pair], run: dict[str, Any]) -> pa.Table:
-    hints = get_type_hints(kind)
-    own = {
-        name: pa.array([getattr(record, name) for record in records], _arrow_type(hints[name]))
-        for name in (field.name for field in fields(kind))
-    }
-    return pa.table(own | {name: pa.repeat(value, len(records)) for name, value in run.items()})
-
-
-def _arrow_type(hint: Any) -> pa.DataType:
-    """Declared, so that a column keeps its type in a run that withholds all its figures."""
-    return _TYPES.get((*get_args(hint), hint)[0], pa.string())
+    table = pa.table(arrow_batch(records, arrow_schema(kind)))
+    for name, value in run.items():
+        table = table.append_column(name, pa.repeat(value, len(records)))
+    return table
 
 
 def _write_csv(table: pa.Table, path: Path) -> None:

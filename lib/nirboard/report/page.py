@@ -1,6 +1,7 @@
 """The report: one page that is whole without its script, and requests nothing."""
 
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from nirboard.pages import content_security_policy
@@ -13,6 +14,7 @@ from nirboard.report.templating import asset, fill
 
 
 def render(summary: RunSummary) -> str:
+    """Write a run as one HTML page."""
     style = asset("colours.css", "page.css", "chart.css", "board.css", "parts.css")
     script = asset("page.js")
     return fill(
@@ -26,6 +28,14 @@ def render(summary: RunSummary) -> str:
         new_id=map("n{}".format, count()).__next__,
         **_findings(summary),
     )
+
+
+def is_report(path: Path) -> bool:
+    """Say whether a file is a report, which a new one may replace."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return b'<meta name="generator" content="nirboard">' in file.read(4096)
 
 
 def _findings(summary: RunSummary) -> dict[str, Any]:

@@ -2,61 +2,44 @@
 
 from collections.abc import Iterator, Mapping
 
-from pyspark.sql import functions as F
-
-from nirboard.events import VERDICT_KINDS
-from nirboard.ingest.counts import IntakeCounts
-from nirboard.lake.sessions import stored_links, with_sessions
-from nirboard.lake.tables import Lake
+from nirboard.ingest.groups import RecordCounts
 from nirboard.report.summary import ReconciliationLine
 from nirboard.stats import Board
 from nirboard.stats.board import ALL
 
 
 def reconcile(
-    lake: Lake, intake: IntakeCounts, counts: Mapping[str, int], board: Board | None
+    latest: RecordCounts, counts: Mapping[str, int], outside: tuple[int, int], board: Board | None
 ) -> list[ReconciliationLine]:
-    """Three accounts: of records, of events and of sessions. A change of 0 is left out."""
-    lines = [*_records(intake), *_events(lake, intake), *_sessions(counts, board)]
+    """Draw up three accounts: of records, of events and of sessions. A change of 0 is left out.
+
+    `outside` counts the events that are in no session: ratings and outcomes, then all others.
+    """
+    lines = [*_records(latest, counts), *_events(counts, outside), *_sessions(counts, board)]
     return [line for line in lines if line.count or not line.change]
 
 
-def _records(intake: IntakeCounts) -> Iterator[ReconciliationLine]:
-    read = sum(read.records for read in intake.round)
-    rejected = sum(read.rejected for read in intake.round)
-    ignored = sum(read.ignored or 0 for read in intake.round)
-    stored = intake.counts["records"] - intake.counts["rejected"]
+def _records(latest: RecordCounts, counts: Mapping[str, int]) -> Iterator[ReconciliationLine]:
+    read, rejected, ignored, added = latest
+    stored = counts["records"] - counts["rejected"]
     yield ReconciliationLine("Records in the latest read", read)
     yield _change("Unreadable", -rejected)
     yield _change("With no event in them", -ignored)
     yield _change(
         "Stored already, repeated, or of someone forgotten",
-        intake.added - (read - rejected - ignored),
+        added - (read - rejected - ignored),
     )
-    yield _change("Stored by earlier reads", stored - intake.added)
+    yield _change("Stored by earlier reads", stored - added)
     yield ReconciliationLine("Readable records in the lake", stored)
 
 
-def _events(lake: Lake, intake: IntakeCounts) -> Iterator[ReconciliationLine]:
-    events = intake.counts["events"]
-    verdicts, others = _outside_sessions(lake, intake)
+def _events(counts: Mapping[str, int], outside: tuple[int, int]) -> Iterator[ReconciliationLine]:
+    events = counts["events"]
+    verdicts, others = outside
     yield ReconciliationLine("Events in those records", events)
     yield _change("Ratings and outcomes that have found no session", -verdicts)
     yield _change("Bills and failed calls that have found no conversation", -others)
     yield ReconciliationLine("Events in sessions", events - verdicts - others)
-
-
-def _outside_sessions(lake: Lake, intake: IntakeCounts) -> tuple[int, int]:
-    """Ratings and outcomes, and all other events."""
-    if not lake.exists("sessions"):
-        return intake.verdicts, intake.counts["events"] - intake.verdicts
-    if (links := stored_links(lake)) is None:  # every event names its session
-        return 0, 0
-    events = with_sessions(lake.accepted(), links)
-    is_verdict = F.col("kind").isin(*VERDICT_KINDS)
-    outside = events.join(lake.read("sessions"), "session", "left_anti")
-    verdicts, others = outside.agg(F.count_if(is_verdict), F.count_if(~is_verdict)).collect()[0]
-    return verdicts, others
 
 
 def _sessions(counts: Mapping[str, int], board: Board | None) -> Iterator[ReconciliationLine]:

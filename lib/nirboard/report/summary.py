@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -60,6 +60,8 @@ class CheckOutcome(Protocol):
 
 @dataclass(frozen=True)
 class RunSummary:
+    """All that the report, the exports and MLflow say about a run."""
+
     run_id: str
     finished: datetime
     board: Board | None  # None when the quality gate failed
@@ -71,26 +73,29 @@ class RunSummary:
     success_sources: dict[str, int]
     rejections: list[Rejection]
     checks: Sequence[CheckOutcome]
-    data_docs: str  # a link, relative to the page
+    data_docs: str | None  # a link, relative to the page
     lineage: dict[str, str]
     warnings: list[str]
     simulated: bool
     planted: dict[str, dict[str, float]] | None  # the true NIR, by metric and model
-    reconciliation: list[ReconciliationLine] = field(
-        default_factory=list
-    )  # records read to sessions ranked
-    history: list[PastBoard] = field(default_factory=list)  # oldest first, one for each `as_of`
-    as_of: datetime | None = None  # the end of the window
-    other_tracks: list[OtherTrack] = field(default_factory=list)
-    canaries: list[CanaryResult] = field(default_factory=list)
-    monitoring: Monitoring = field(default_factory=Monitoring)
-    quality_history: str | None = None  # a link to the Data Docs of all runs, relative to the page
-    failed_before: list[str] = field(default_factory=list)  # Data Docs, since the last board
-    detector_accuracy: dict[str, Any] | None = None  # the home's latest `calibrate`, as its JSON
+    reconciliation: list[ReconciliationLine]  # from the records read to the sessions ranked
+    history: list[PastBoard]  # oldest first, one for each `as_of`
+    as_of: datetime | None  # the end of the window
+    other_tracks: list[OtherTrack]
+    canaries: list[CanaryResult]
+    monitoring: Monitoring
+    quality_history: str | None  # a link to the Data Docs of all runs, relative to the page
+    failed_before: list[str]  # links to the Data Docs of runs since the last board
+    detector_accuracy: dict[str, Any] | None  # the home's latest `calibrate`, as its JSON
+
+    @property
+    def is_preview(self) -> bool:
+        """Whether the board was made in memory, with no quality gate and nothing stored."""
+        return self.data_docs is None
 
 
 def lead_metrics(board: Board) -> list[str]:
-    """Success where it can be measured, else the two scores that need no verdict."""
+    """Choose what opens a report: success, or else the two scores that need no verdict."""
     measured = list(dict.fromkeys(row.metric for row in board.rows if row.status != "no_data"))
     for choice in (["success"], ["reliability", "steerability"], measured[:1]):
         if lead := [name for name in choice if name in measured]:

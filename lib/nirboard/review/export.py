@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
@@ -14,7 +15,7 @@ from pyspark.sql import functions as F
 from nirboard.errors import InputError
 from nirboard.lake.scoring import read_sessions
 from nirboard.privacy.audit import audit
-from nirboard.privacy.pages import write_private
+from nirboard.privacy.pages import write_page
 from nirboard.review.corpus import Corpus
 from nirboard.review.examples import ERASED, Format, TrainingExample, line
 from nirboard.review.reading import ExampleReading
@@ -38,6 +39,10 @@ class Exported:
     excerpted: int = 0  # examples with digests or cuts; left out if only whole ones were asked for
     left_out: Counter[str] = field(default_factory=Counter)  # sessions, by reason
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return what the command prints with `--json`."""
+        return vars(self) | {"left_out": dict(self.left_out)}
+
 
 def export(
     corpus: Corpus, path: Path, form: Format, *, as_of: datetime | None, whole: bool
@@ -49,16 +54,16 @@ def export(
         size = selection.counts["sessions_used"]
         parts = math.ceil(size / corpus.settings.export.sessions_per_part)
         result = Exported(str(path), form, selection.simulated)
-        if erased := selection.sessions.where("frozen").count():
+        if erased := selection.sessions.frame.where("frozen").count():
             result.left_out[ERASED] = erased
-        rows = _examples(corpus, selection.sessions.where(~F.col("frozen")), form, parts)
+        rows = _examples(corpus, selection.sessions.frame.where(~F.col("frozen")), form, parts)
         sessions = _take_stock(rows, result, whole=whole)
     if not result.examples:
         raise InputError(_why_nothing(result))
     audit(workspace.home, "export", file=str(path.resolve()), format=form, sessions=len(sessions))
     with workspace.step("Writing the examples"):
         kept = rows.where(F.isnull("left_out") & ~(F.col("excerpted") & F.lit(whole)))
-        write_private(workspace.home, path, sessions, _lines(kept, form))
+        write_page(workspace.home, path, sessions, _lines(kept, form))
     return result
 
 

@@ -1,56 +1,33 @@
 """Dataclasses as Spark schemas and Arrow columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime
 from itertools import islice, repeat
-from operator import attrgetter
 from sys import intern
-from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
-from pyspark.sql.pandas.types import to_arrow_schema
+from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
+
+from nirboard.schemas import arrow_batch, arrow_schema
 
 Item = TypeVar("Item")
 
-_SCALARS: dict[type, T.DataType] = {
-    str: T.StringType(),
-    int: T.LongType(),
-    float: T.DoubleType(),
-    bool: T.BooleanType(),
-    datetime: T.TimestampType(),
-}
 
 # Few enough that a batch of long texts stays far below Arrow's 2 GB for one column.
 _BATCH_ROWS = 2048
 
 
 def schema_of(record: type, *, times: Sequence[str] = ()) -> T.StructType:
-    """One nullable column per field. The fields named in `times` hold microseconds."""
-    hints = get_type_hints(record) | dict.fromkeys(times, datetime)
-    return T.StructType([T.StructField(name, _spark_type(hint)) for name, hint in hints.items()])
-
-
-def _spark_type(hint: Any) -> T.DataType:
-    origin, parts = get_origin(hint), get_args(hint)
-    if origin is None:
-        return _SCALARS[hint]
-    if origin is Literal:
-        return _SCALARS[type(parts[0])]
-    if origin is dict:
-        return T.MapType(_spark_type(parts[0]), _spark_type(parts[1]))
-    if origin is list:
-        return T.ArrayType(_spark_type(parts[0]))
-    return _spark_type(parts[0])  # `X | None`
+    """Give each field of a dataclass a nullable column. Those in `times` hold microseconds."""
+    return from_arrow_schema(arrow_schema(record, times=times))
 
 
 def to_batch(items: Sequence[Any], schema: T.StructType) -> pa.RecordBatch:
-    """Objects with an attribute for each of the schema's fields, as one batch."""
-    target = to_arrow_schema(schema, timezone="UTC")
-    columns = [pa.array(list(map(attrgetter(field.name), items)), field.type) for field in target]
-    return pa.RecordBatch.from_arrays(columns, schema=target)
+    """Convert objects with an attribute for each of the schema's fields to one batch."""
+    return arrow_batch(items, to_arrow_schema(schema, timezone="UTC"))
 
 
 def without_null_maps(rows: DataFrame) -> DataFrame:

@@ -1,8 +1,12 @@
 """The result. A withheld figure is None, with the reason in the row's note."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Final, Literal
+from html import escape
+from typing import TYPE_CHECKING, Any, Final, Literal
 
+import pyarrow as pa
+
+from nirboard.schemas import arrow_batch, arrow_schema
 from nirboard.stats.findings import (
     Balance,
     Bargain,
@@ -14,11 +18,17 @@ from nirboard.stats.findings import (
     SilenceOrder,
     Trend,
 )
+from nirboard.words import MISSING, format_rank, format_value, legible, percent
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Status = Literal["ranked", "provisional", "unranked", "no_data"]
 
 #: The slice that holds every session.
 ALL: Final = "all"
+
+_HEADINGS: Final = ("Metric", "Rank", "Model", "NIR", "95% interval", "Value", "Sessions", "Note")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,6 +89,8 @@ class Pair:
 
 @dataclass(frozen=True, kw_only=True)
 class Board:
+    """Every model on every metric and slice, with a verdict on how far that can be trusted."""
+
     verdict: str
     reasons: list[str]
     notes: list[str]
@@ -103,3 +115,39 @@ class Board:
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         return asdict(self)
+
+    def to_arrow(self) -> pa.Table:
+        """Return the rows as an Arrow table."""
+        return pa.table(arrow_batch(self.rows, arrow_schema(Row)))
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """Return the rows as a pandas frame, in which a withheld figure is missing."""
+        import pandas as pd
+
+        return self.to_arrow().to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)  # type: ignore[no-any-return]
+
+    def _repr_html_(self) -> str:
+        """Show the verdict and the overall rows that have data, as a notebook asks."""
+        shown = [row for row in self.rows if row.slice == ALL and row.status != "no_data"]
+        lines = [("th", _HEADINGS), *(("td", _cells(row)) for row in shown)]
+        table = "".join(
+            f"<tr>{''.join(f'<{tag}>{escape(legible(cell))}</{tag}>' for cell in cells)}</tr>"
+            for tag, cells in lines
+        )
+        words = [f"{self.sessions:,} sessions. Verdict: {self.verdict}.", *self.reasons]
+        caption = escape(legible(" ".join([*words, self.shortfall or ""])))
+        return f"<p>{caption}</p><table>{table}</table>"
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    nir, low, high = (percent(x, signed=True) for x in (row.nir, row.nir_low, row.nir_high))
+    return (
+        row.metric,
+        format_rank(row.rank, row.rank_best, row.rank_worst),
+        row.model,
+        nir,
+        MISSING if row.nir_low is None else f"{low} to {high}",
+        format_value(row.raw if row.value is None else row.value, "count"),
+        f"{row.sessions:,}",
+        row.note or "",
+    )

@@ -2,20 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta
 from functools import cache
-from typing import Final, NamedTuple, Self
+from typing import Self
 
 from nirboard.config import ComparisonSettings, ConfigFiles, RoutingSettings, Settings
-
-MICROSECONDS_PER_DAY: Final = 86_400_000_000
-
-
-class Stretch(NamedTuple):
-    """The time after `start` and up to `end`, in microseconds. None reaches back for ever."""
-
-    start: int | None
-    end: int
+from nirboard.time_range import TimeRange, microseconds
 
 
 @dataclass(frozen=True)
@@ -26,7 +17,7 @@ class Study:
     comparisons: ComparisonSettings
     open_weights: Collection[str] = ()
     predecessors: Mapping[str, str] = field(default_factory=dict)
-    stretches: tuple[Stretch, Stretch] | None = None
+    stretches: tuple[TimeRange, TimeRange] | None = None
     test: tuple[str, str] | None = None
     assumed_task: str | None = None  # a column that stands in for the task, as none was named
     among: tuple[str, ...] = ()  # the only models whose sessions were kept, if there were others
@@ -50,12 +41,3 @@ class Study:
 @cache
 def shipped_study() -> Study:
     return Study.of(ConfigFiles().settings())
-
-
-def microseconds(moment: datetime) -> int:
-    aware = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-    return (aware - datetime.fromtimestamp(0, UTC)) // timedelta(microseconds=1)
-
-
-def moment_of(micros: int) -> datetime:
-    return datetime.fromtimestamp(0, UTC) + timedelta(microseconds=micros)

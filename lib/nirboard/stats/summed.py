@@ -18,11 +18,12 @@ from nirboard.stats.estimates.measures import Measure, make_measures
 from nirboard.stats.estimates.timeline import Timeline, make_timeline
 from nirboard.stats.findings import Diagnostic
 from nirboard.stats.metrics import Metrics
-from nirboard.stats.study import MICROSECONDS_PER_DAY, Stretch, Study, microseconds
+from nirboard.stats.study import Study
 from nirboard.stats.sums.cells import Cells, Mask
 from nirboard.stats.sums.first_pass import Extent, FirstPass, take_first_pass
 from nirboard.stats.sums.plan import Plan, make_plan
 from nirboard.stats.sums.sessions import Columns, Sessions, bin_labels
+from nirboard.time_range import MICROSECONDS_PER_DAY, TimeRange, microseconds, moment_of
 
 #: A model shapes these, so holding them fixed would hide part of its effect or invent one.
 SESSION_LENGTHS: Final = ("turns", "tool_calls", "commands")
@@ -39,7 +40,7 @@ class Summed:
     study: Study
     survey: FirstPass
     plan: Plan
-    stretches: tuple[Stretch, Stretch] | None
+    stretches: tuple[TimeRange, TimeRange] | None
     pairing: Diagnostic | None
 
     @property
@@ -160,7 +161,7 @@ def sum_sessions(
         survey = _without_probabilities(survey)
     weeks = None if design == "paired" else _last_weeks(survey, study, window_end)
     stretches = study.stretches or weeks
-    ends = [end + 1 for stretch in stretches or () for end in stretch if end is not None]
+    ends = [microseconds(end) + 1 for stretch in stretches or () for end in stretch if end]
     plan = make_plan(survey, metrics, settings, window_end, [*study.starts, *ends])
     return Summed(sessions, metrics, settings, design, study, survey, plan, stretches, pairing)
 
@@ -195,7 +196,7 @@ def _without_probabilities(survey: FirstPass) -> FirstPass:
 
 def _last_weeks(
     survey: FirstPass, study: Study, window_end: datetime | None
-) -> tuple[Stretch, Stretch] | None:
+) -> tuple[TimeRange, TimeRange] | None:
     days = study.comparisons.trend_days
     if days is None or not survey.time.count:
         return None
@@ -204,4 +205,5 @@ def _last_weeks(
     if survey.time.low > middle:
         return None
     start = max(2 * middle - end, int(survey.time.low) - 1)
-    return Stretch(start, middle), Stretch(middle, end)
+    first, cut, last = map(moment_of, (start, middle, end))
+    return TimeRange(first, cut), TimeRange(cut, last)

@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from nirboard.errors import InputError
-from nirboard.home import write_whole
+from nirboard.home import InHome, write_whole
 from nirboard.tracking.record import RUN_ID, TrackedRun
 
 _RECORD = TypeAdapter(TrackedRun)
@@ -18,7 +18,7 @@ class Outbox:
 
     @property
     def folder(self) -> Path:
-        return self.home / "mlflow-outbox"
+        return self.home / InHome.OUTBOX
 
     def put(self, run: TrackedRun) -> None:
         """The report's place is kept relative to the home, which may move in the meantime."""

@@ -1,15 +1,14 @@
 """Describes a run in MLflow's terms, and sends it as soon as the store will take it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from nirboard.board.build import Draft
 from nirboard.errors import NirboardError
+from nirboard.lake.reads import Read
 from nirboard.lake.report_folders import settle_drafts
 from nirboard.lake.runs import Run, load_runs
 from nirboard.lake.workspace import Workspace
-from nirboard.pipeline.summary import summarise
 from nirboard.privacy import Redactor
 from nirboard.report.summary import RunSummary
 from nirboard.tracking.description import describe_run, name_run
@@ -24,8 +23,10 @@ class TrackingError(NirboardError):
     """The tracking store is down, or refused the run."""
 
 
-def queue(workspace: Workspace, run: Run, draft: Draft, summary: RunSummary, report: Path) -> None:
-    """Call it before the `runs` row is written, so that no published run can miss MLflow."""
+def queue(
+    workspace: Workspace, run: Run, reads: Sequence[Read], summary: RunSummary, report: Path
+) -> None:
+    """Put a run in MLflow's outbox. Do so before its `runs` row, so that none can be missed."""
     redact = Redactor(workspace.config.redaction).redact
     tracked = TrackedRun(
         name=name_run(run),
@@ -36,25 +37,15 @@ def queue(workspace: Workspace, run: Run, draft: Draft, summary: RunSummary, rep
         params={name: redact(value) for name, value in _params(workspace, run).items()},
         tags=_tags(run, summary),
         counts=_counts(summary),
-        inputs=_inputs(draft, redact(workspace.lake.location)),
+        inputs=_inputs(reads, run.batch, redact(workspace.lake.location)),
         rows=summary.board.rows if summary.board else [],
         artifacts=report,
     )
     Outbox(workspace.home).put(tracked)
 
 
-def track(workspace: Workspace, run: Run, draft: Draft, report: Path) -> str:
-    """Logs a run that is in the lake, after any that are still waiting. Returns MLflow's id."""
-    if run.run_id not in Outbox(workspace.home).waiting():
-        queue(workspace, run, draft, summarise(workspace, run, draft, None), report)
-    logged = log_waiting(workspace, recorded=[run.run_id])
-    if earlier := len(logged) - 1:
-        workspace.progress.note(f"Also logged {plural(earlier, 'earlier run')}")
-    return logged[run.run_id]
-
-
 def log_waiting(workspace: Workspace, recorded: Collection[str] = ()) -> dict[str, str]:
-    """Oldest first, and no further than the first that fails. Returns MLflow's id for each.
+    """Log the runs in the outbox, oldest first, until one fails. Returns MLflow's id for each.
 
     `recorded` are known to have a `runs` row. A run that has none was killed, and is dropped.
     """
@@ -137,6 +128,6 @@ def _params(workspace: Workspace, run: Run) -> dict[str, str]:
     return {name: str(value) for name, value in params.items() if value is not None}
 
 
-def _inputs(draft: Draft, lake_name: str) -> list[Input]:
-    raw = [Input(read.source, "raw", read.version) for read in draft.intake.reads]
-    return [*raw, Input(f"{lake_name}/events", "events", draft.intake.batch)]
+def _inputs(reads: Sequence[Read], batch: int, lake_name: str) -> list[Input]:
+    raw = [Input(read.source, "raw", read.version) for read in reads]
+    return [*raw, Input(f"{lake_name}/events", "events", batch)]

@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from nirboard.config import TrackingSettings
 from nirboard.errors import InputError, SetupError
+from nirboard.home import InHome
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Store:
         uri = settings.uri or os.environ.get("MLFLOW_TRACKING_URI") or local_uri(home)
         # Left alone, a database store would put artifacts under the current directory.
         served = uri.startswith(("http://", "https://", "databricks"))
-        return cls(uri, settings.experiment, None if served else home / "mlartifacts")
+        return cls(uri, settings.experiment, None if served else home / InHome.ARTIFACTS)
 
     @property
     def address(self) -> str:
@@ -35,11 +36,11 @@ class Store:
 
     def is_unmade_in(self, home: Path) -> bool:
         """Whether it is the home's own store, and nothing has been logged to it."""
-        return self.uri == local_uri(home) and not (home / "mlflow.db").is_file()
+        return self.uri == local_uri(home) and not (home / InHome.MLFLOW).is_file()
 
 
 def local_uri(home: Path) -> str:
-    return f"sqlite:///{quote(str(home / 'mlflow.db'), safe='/ ')}"
+    return f"sqlite:///{quote(str(home / InHome.MLFLOW), safe='/ ')}"
 
 
 def check_ui(store: Store, home: Path, port: int) -> None:

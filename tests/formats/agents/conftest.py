@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from nirboard.config import ConfigFiles
-from nirboard.local import inspection
+from nirboard.local import inspection, memory
 from tests.logs import write
 
 
@@ -35,7 +35,7 @@ _CONFIG = Mock(wraps=_FILES, load=_loaded_once, settings=_built_once(_FILES.sett
 def inspect():
     """`inspect_files`, without compiling the rules afresh for each of some hundred calls."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(inspection, "Decoder", _DECODER)
+        patch.setattr(memory, "Decoder", _DECODER)
         patch.setattr(inspection, "SessionReader", _SESSION_READER)
         yield lambda *paths: inspection.inspect_files(paths, _CONFIG)
 

@@ -8,6 +8,7 @@ from typer import Option
 from nirboard.cli import options as opt
 from nirboard.cli.console import TerminalProgress, out, plain, print_json
 from nirboard.errors import ConfigError
+from nirboard.flags import parse_shares
 
 if TYPE_CHECKING:
     from nirboard.experiment import Experiment, Period, Split
@@ -56,7 +57,7 @@ def allocate(
     from nirboard.experiment import Experiment, change, create, load
     from nirboard.models import Models
 
-    files, wanted = ConfigFiles.at(config), opt.parse_shares(shares)
+    files, wanted = ConfigFiles.at(config), parse_shares(shares)
     routing = files.settings({"routing": {"unit": unit.value}} if unit else None).routing
     if (path := allocation or routing.file) is None:
         raise ConfigError("name the file with --allocation, or in routing.file")

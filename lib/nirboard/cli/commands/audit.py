@@ -1,6 +1,5 @@
 """The commands that go back to a published run."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,8 +7,16 @@ from typer import Argument, Exit, Option
 
 from nirboard.cli import exits
 from nirboard.cli import options as opt
-from nirboard.cli.console import TerminalProgress, out, plain, print_json
-from nirboard.errors import ConfigError
+from nirboard.cli.console import (
+    TerminalProgress,
+    out,
+    plain,
+    print_json,
+    print_notes,
+    print_simulated,
+)
+from nirboard.cli.finish import project_at
+from nirboard.home import DEFAULT_HOME
 from nirboard.words import plural
 
 if TYPE_CHECKING:
@@ -39,64 +46,42 @@ def evidence(
     html: Annotated[
         Path | None, Option(metavar="FILE", dir_okay=False, help="Write a private page instead.")
     ] = None,
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     master: opt.Master = None,
     as_json: opt.Json = False,
 ) -> None:
     """Show the redacted sessions behind a number, with what matched marked."""
-    from nirboard.audit.evidence import Question, explain, show_sessions
-    from nirboard.audit.page import check_page, write_page
     from nirboard.cli.printing.evidence import print_evidence
-    from nirboard.lake.workspace import open_workspace
 
     named, progress = [*(sessions or ()), *(session or ())], TerminalProgress()
-    settings = opt.configure(config, master=master)
-    if named and (signal or model or slice_ != "all"):
-        raise ConfigError("a session is shown whole; leave out --signal, --model and --slice")
-    if not (named or signal):
-        choices = ", ".join(sorted(settings.signals.signals))
-        raise ConfigError(f"give a session's id, or --signal with a metric or one of {choices}")
-    if html:
-        check_page(home, html)
-    with open_workspace(home, settings, progress, create=False) as workspace:
-        if signal:
-            asked = Question(subject=signal, model=model, slice=slice_, run=run, limit=limit)
-            found = explain(workspace, asked)
-        else:
-            found = show_sessions(workspace, named, run)
-        page = html and write_page(workspace.home, html, found)
+    found = project_at(home, config, master).evidence(
+        named, slice=slice_, signal=signal, model=model, run=run, limit=limit, html=html
+    )
     if as_json:
-        print_json(asdict(found) | {"page": page and str(page)})
+        print_json(found.to_dict())
     else:
-        print_evidence(found, exhibits=not page)
-        if page:
-            out.print(
-                plain(f"\nThe sessions are on a page that only you can read: {page}"),
-                soft_wrap=True,
-            )
+        print_evidence(found, exhibits=not found.page)
+        if found.page:
+            where = f"\nThe sessions are on a page that only you can read: {found.page}"
+            out.print(plain(where), soft_wrap=True)
     for warning in found.warnings:
         progress.warn(warning)
-    if page and not page.is_relative_to(home.resolve()):
+    if found.page and not found.page.is_relative_to(home.resolve()):
         progress.warn("the page is outside the home, so `forget` will name it but not delete it")
 
 
 def reproduce(
     run: Annotated[str | None, Argument(help=_RUN)] = None,
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     master: opt.Master = None,
     as_json: opt.Json = False,
 ) -> None:
     """Make a run's board again from its events and its configuration, and say if it matches."""
-    from nirboard.audit.reproduce import reproduce
-    from nirboard.lake.workspace import open_workspace
-
-    settings = opt.configure(config, master=master)
-    with open_workspace(home, settings, TerminalProgress(), create=False) as workspace:
-        found = reproduce(workspace, run)
+    found = project_at(home, config, master).reproduce(run)
     if as_json:
-        print_json({"matches": found.outcome == "matches", **asdict(found)})
+        print_json(found.to_dict())
     else:
         _print_reproduction(found)
     if found.outcome != "matches":
@@ -104,41 +89,21 @@ def reproduce(
 
 
 def track(
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     master: opt.Master = None,
     as_json: opt.Json = False,
 ) -> None:
     """Log to MLflow the runs that could not be logged when they were made."""
-    from nirboard.lake.workspace import open_workspace
-    from nirboard.tracking.outbox import Outbox
-    from nirboard.tracking.store import Store
-
-    settings, logged = opt.configure(config, master=master), {}
-    store, waiting = Store.of(settings.settings.mlflow, home.resolve()), Outbox(home).waiting()
-    if waiting and config is None and store.is_unmade_in(home.resolve()):
-        raise ConfigError(
-            f"{home} has no MLflow store of its own, so what waits is probably for a server; "
-            "give the run's --config, or set MLFLOW_TRACKING_URI"
-        )
-    if waiting or not home.is_dir():  # otherwise there is no need to start Spark
-        from nirboard.tracking.send import log_waiting
-
-        with (
-            open_workspace(home, settings, TerminalProgress(), create=False) as workspace,
-            workspace.step("Logging to MLflow"),
-        ):
-            logged = log_waiting(workspace)
+    tracked = project_at(home, config, master).track()
     if as_json:
-        print_json({"logged": [{"run_id": k, "mlflow_run_id": v} for k, v in logged.items()]})
+        print_json(tracked.to_dict())
     else:
-        done = f"Logged {plural(len(logged), 'run')} to {store.address}"
-        out.print(plain(done if logged else "No run is waiting."), soft_wrap=True)
+        logged = len(tracked.logged)
+        out.print(f"Logged {plural(logged, 'run')} to MLflow." if logged else "No run is waiting.")
 
 
 def _print_reproduction(found: "Reproduction") -> None:
-    from nirboard.cli.printing.findings import print_notes, print_simulated
-
     print_simulated(found.simulated)
     run = f"\nRun {found.run_id[:8]} of {found.finished[:10]}"
     size = f"{plural(found.rows, 'row')} and {plural(found.pairs, 'pair')}"

@@ -1,24 +1,15 @@
 """`nirboard canary` and `nirboard power`"""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
-from datetime import UTC, datetime
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from nirboard.cli import options as opt
-from nirboard.cli.console import TerminalProgress, err, fail, plain, print_json
+from nirboard.cli.console import print_json
 from nirboard.cli.exits import Exit
-from nirboard.errors import ConfigError
-
-if TYPE_CHECKING:
-    from nirboard.configuration import Configuration
-    from nirboard.ingest.sources import Source
-    from nirboard.lake.workspace import Workspace
+from nirboard.cli.finish import gated, project_at
+from nirboard.home import DEFAULT_HOME
 
 Sources = Annotated[
     list[str] | None,
@@ -41,7 +32,7 @@ def canary(
         bool, Option("--apply", help="Move the allocation one step up, or back to the incumbent.")
     ] = False,
     allocation: opt.Allocation = None,
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     where: opt.Where = None,
     design: opt.Design = None,
@@ -63,39 +54,33 @@ def canary(
     as_json: opt.Json = False,
 ) -> None:
     """Promote, continue or roll back a new model. Safe to run every day."""
-    from nirboard.cli.printing.canary import describe_look, print_look
-    from nirboard.experiment import clock
-    from nirboard.pipeline.canary import plan_canary, run_canary
+    from nirboard.cli.printing.canary import print_canary
 
-    start, end = _parse_since(since), opt.parse_as_of(as_of)
-    settings = opt.configure(
-        config,
-        where=where,
-        design=design,
-        track=track,
-        strata=stratum,
-        unit=unit,
-        periods=opt.one_period(shares),
-        file=allocation,
-        master=master,
-        **_rules(metric, margin, effect, guardrail),
-    )
-    plan_canary(settings, candidate, incumbent, as_of=end or clock.now(), apply=apply)
-    with _gated(sources, home, settings, as_json=as_json) as (workspace, found):
-        look = run_canary(
-            workspace,
-            found,
+    with gated(home, as_json=as_json):
+        result = project_at(home, config, master).canary(
+            sources or (),
             candidate=candidate,
             incumbent=incumbent,
-            as_of=end,
-            since=start,
             apply=apply,
+            allocation=allocation,
+            where=where,
+            design=design,
+            unit=unit,
+            shares=shares,
+            track=track,
+            stratum=stratum,
+            since=since,
+            as_of=as_of,
+            metric=metric,
+            margin=margin,
+            effect=effect,
+            guardrail=guardrail,
         )
     if as_json:
-        print_json(describe_look(look))
+        print_json(result.to_dict())
     else:
-        print_look(look)
-    if look.decision == "roll_back":
+        print_canary(result)
+    if result.decision == "roll_back":
         raise typer.Exit(Exit.ALERT)
 
 
@@ -111,7 +96,7 @@ def power(
     margin: Margin = None,
     effect: Effect = None,
     guardrail: Guardrail = None,
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     where: opt.Where = None,
     window: opt.Window = None,
@@ -121,64 +106,24 @@ def power(
     as_json: opt.Json = False,
 ) -> None:
     """How many sessions and days a canary needs, from your own sessions' variance."""
-    from nirboard.canary.bounds import Watch
-    from nirboard.canary.power import forecast
     from nirboard.cli.printing.canary import print_forecast
 
-    end = opt.parse_as_of(as_of)
-    rules = _rules(metric, margin, effect, guardrail)
-    settings = opt.configure(
-        config, where=where, window=window, track=track, master=master, **rules
-    )
-    Watch.all_of(settings.settings.canary, settings.metrics)
-    with _gated(sources, home, settings, as_json=as_json) as (workspace, found):
-        result = forecast(workspace, found, share=share, incumbent=incumbent, as_of=end)
+    project = project_at(home, config, master)
+    with gated(home, as_json=as_json):
+        forecast = project.power(
+            sources or (),
+            incumbent=incumbent,
+            share=share,
+            metric=metric,
+            margin=margin,
+            effect=effect,
+            guardrail=guardrail,
+            where=where,
+            window=window,
+            as_of=as_of,
+            track=track,
+        )
     if as_json:
-        fields = asdict(result)
-        print_json({"sessions": result.sizing.sessions, **fields.pop("sizing"), **fields})
+        print_json(forecast.to_dict())
     else:
-        print_forecast(result, settings.settings.canary)
-
-
-@contextmanager
-def _gated(
-    sources: list[str] | None, home: Path, settings: "Configuration", *, as_json: bool
-) -> Iterator[tuple["Workspace", list["Source"]]]:
-    from nirboard.errors import GateError
-    from nirboard.ingest.sources import find_sources
-    from nirboard.lake.workspace import open_workspace
-
-    found = list(find_sources(sources, home, settings)) if sources else []
-    try:
-        with open_workspace(
-            home, settings, TerminalProgress(), create=bool(found), sources=sources or ()
-        ) as workspace:
-            yield workspace, found
-    except GateError as error:
-        if as_json:
-            print_json({"status": "failed", "decision": None, "reasons": error.reasons})
-        fail(str(error))
-        for reason in error.reasons:
-            err.print(plain(f"  {reason}"))
-        raise typer.Exit(Exit.GATE_FAILED) from None
-
-
-def _rules(
-    metric: str | None, margin: float | None, effect: float | None, guardrails: list[str] | None
-) -> dict[str, Any]:
-    margins: dict[str, float | None] = {}
-    for text in guardrails or ():
-        name, _, value = text.partition("=")
-        try:
-            margins[name] = None if value == "off" else float(value)
-        except ValueError:
-            raise ConfigError(f"--guardrail {text}: write it as api_error_rate=0.01") from None
-    return {"metric": metric, "margin": margin, "effect": effect, "guardrails": margins}
-
-
-def _parse_since(text: str | None) -> datetime | None:
-    try:
-        moment = datetime.fromisoformat(text) if text is not None else None
-    except ValueError:
-        raise ConfigError(f"--since {text}: use a date such as 2026-03-31") from None
-    return moment and (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC))
+        print_forecast(forecast, project.configuration().settings.canary)

@@ -1,6 +1,6 @@
 """`nirboard demo`"""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -22,12 +22,13 @@ def demo(
     as_json: opt.Json = False,
 ) -> None:
     """Five simulated weeks: a canary, a new model, a bad batch, and the planted effects found."""
+    from nirboard.configuration import Configuration
     from nirboard.demo.run import run_demo
     from nirboard.demo.story import run_story
     from nirboard.simulate import Simulation
     from nirboard.simulate.story import Story, plot
 
-    settings, progress = opt.configure(config, master=master), TerminalProgress()
+    settings, progress = Configuration.load(config, master=master), TerminalProgress()
     simulation = Simulation(sessions, seed, flaw=plant.value if plant else None)
     chapters: list[Chapter] = []
 
@@ -42,7 +43,7 @@ def demo(
     else:
         progress.note("Five simulated weeks, with fictional models. It takes a few minutes.")
         result = run_story(home, Story(simulation), settings, progress, tell)
-    finish(result, home, as_json=as_json, more={"story": list(map(asdict, chapters))})
+    finish(replace(result, extra={"story": list(map(asdict, chapters))}), home, as_json=as_json)
 
 
 def _print_chapter(chapter: "Chapter", *, as_json: bool) -> None:

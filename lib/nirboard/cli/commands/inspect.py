@@ -3,23 +3,24 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from rich.text import Text
-from typer import Argument, Option
+from typer import Option
 
 from nirboard.cli import options
 from nirboard.cli.console import TerminalProgress, err, out, plain, print_json
 from nirboard.errors import InputError
 from nirboard.events import USAGE_FIELDS, Event
+from nirboard.home import DEFAULT_HOME
+from nirboard.time_range import moment_of
+from nirboard.words import few, plural
 
 if TYPE_CHECKING:
     from nirboard.local.inspection import InspectedSession, Inspection
     from nirboard.signals import Signal
 
-_PLACES_SHOWN = 3
 _LINES_SHOWN = 3
 _LINE_WIDTH = 200
 _KIND_WIDTH = 13
@@ -31,9 +32,7 @@ _EVENT_FIELDS = (
 
 
 def inspect(
-    paths: Annotated[
-        list[Path], Argument(metavar="FILE...", help="Log files, folders of them, or globs.")
-    ],
+    paths: options.Files,
     config: options.Config = None,
     home: Annotated[
         Path | None, Option(help="Note in this home's audit record that text was shown.")
@@ -46,12 +45,12 @@ def inspect(
     from nirboard.local.inspection import inspect_files
     from nirboard.privacy.audit import audit
 
-    listing = find_logs(paths, outside=[home or options.DEFAULT_HOME])
+    listing = find_logs(paths, outside=[home or DEFAULT_HOME])
     if listing.skipped:
-        skipped = _few([path.name for path in listing.skipped])
+        skipped = few([path.name for path in listing.skipped])
         TerminalProgress().warn(f"skipped, as not JSON, CSV or Parquet files: {skipped}")
     if not listing.files:
-        raise InputError(f"no log files in {_few([str(path) for path in paths])}")
+        raise InputError(f"no log files in {few([str(path) for path in paths])}")
     inspection = inspect_files(listing.files, ConfigFiles.at(config))
     if home:
         audit(home, "inspect", files=len(listing.files), sessions=len(inspection.sessions))
@@ -91,7 +90,7 @@ def _event_as_json(event: Event, signals: Sequence["Signal"]) -> dict[str, Any]:
     return {
         "kind": event.kind,
         "text": event.text,
-        "time": None if event.time is None else _moment(event.time).isoformat(),
+        "time": None if event.time is None else moment_of(event.time).isoformat(),
         **given,
         "signals": [{k: v for k, v in asdict(one).items() if k != "event"} for one in signals],
     }
@@ -101,10 +100,10 @@ def _show(session: "InspectedSession") -> None:
     counts = session.counts
     facts = [
         counts.format,
-        counts.started is not None and f"{_moment(counts.started):%Y-%m-%d %H:%M} UTC",
-        _count(counts.turns, "human turn"),
-        _count(counts.tool_calls, "tool call"),
-        counts.has_tokens and _count(counts.output_tokens, "output token"),
+        counts.started is not None and f"{moment_of(counts.started):%Y-%m-%d %H:%M} UTC",
+        plural(counts.turns, "human turn"),
+        plural(counts.tool_calls, "tool call"),
+        counts.has_tokens and plural(counts.output_tokens, "output token"),
         f"${counts.cost:,.4f}" if counts.has_cost else "cost unknown",
         counts.has_verdict and ("success" if counts.success else "no success"),
     ]
@@ -121,7 +120,7 @@ def _event_lines(event: Event, signals: Sequence["Signal"]) -> list[Text]:
     lines = [line for line in _summary(event).expandtabs(4).splitlines() if line.strip()] or [""]
     shown = [plain(line[:_LINE_WIDTH]) for line in lines[:_LINES_SHOWN]]
     if hidden := len(lines[_LINES_SHOWN:]):
-        shown.append(plain(f"… {_count(hidden, 'more line')}", "dim"))
+        shown.append(plain(f"… {plural(hidden, 'more line')}", "dim"))
     for signal in signals:
         cause = f" ({signal.cause})" if signal.cause else ""
         shown.append(plain(f"▸ {signal.name}{cause} {signal.score:.2f}", "bold yellow"))
@@ -136,7 +135,9 @@ def _summary(event: Event) -> str:
         return call if event.command is None else f"$ {event.command}"
     if event.value is not None:
         return f"{'good' if event.value else 'bad'} {event.text or ''}"
-    status = f"[exit {event.exit_code}] " if event.exit_code else "[error] " * bool(event.is_error)
+    status = (
+        f"[exit {event.exit_code}] " if event.exit_code else "[error] " if event.is_error else ""
+    )
     return status + (event.text or event.reason or "")
 
 
@@ -148,24 +149,11 @@ def _report(inspection: "Inspection") -> None:
     for event in inspection.rejected:
         places[event.reason].append(f"{event.source}:{event.line}")
     for reason, found in places.items():
-        warn(f"rejected {_count(len(found), 'record')}: {reason} ({_few(found)})")
+        warn(f"rejected {plural(len(found), 'record')}: {reason} ({few(found)})")
     if inspection.unplaced:
-        warn(f"{_count(len(inspection.unplaced), 'event')} found no session in these files")
+        warn(f"{plural(len(inspection.unplaced), 'event')} found no session in these files")
     for counts in (session.counts for session in inspection.sessions):
         if fault := counts.attributes.get(READER_FAULT):
             warn(f"{counts.session} counts for no model: its reader's assemble raised {fault}")
-    totals = _count(len(inspection.sessions), "session"), _count(inspection.records, "record")
+    totals = plural(len(inspection.sessions), "session"), plural(inspection.records, "record")
     err.print(plain(f"{' from '.join(totals)}, {len(inspection.rejected):,} rejected", "dim"))
-
-
-def _moment(micros: int) -> datetime:
-    return datetime.fromtimestamp(0, UTC) + timedelta(microseconds=micros)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _few(names: Sequence[str]) -> str:
-    more = len(names[_PLACES_SHOWN:])
-    return ", ".join(names[:_PLACES_SHOWN]) + (f" and {more:,} more" if more else "")

@@ -1,25 +1,18 @@
-"""The commands of the labelling loop. Each checks what it can before Spark starts."""
+"""The commands of the labelling loop."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
-from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from nirboard.cli import options as opt
-from nirboard.cli.console import TerminalProgress, fail, print_json
+from nirboard.cli.console import TerminalProgress, fail, print_json, print_simulated
 from nirboard.cli.exits import Exit
+from nirboard.cli.finish import project_at
 from nirboard.cli.printing import labelling as results
-from nirboard.errors import ConfigError
-
-if TYPE_CHECKING:
-    from nirboard.configuration import Configuration
-    from nirboard.review.corpus import Corpus
-    from nirboard.review.settings import ReviewSettings
+from nirboard.home import DEFAULT_HOME
 
 
 class TurnsChoice(StrEnum):
@@ -40,7 +33,7 @@ def review(
     ] = None,
     sessions: Annotated[int | None, Option(min=1, help="Random sessions for each model.")] = None,
     uncertain: Annotated[int | None, Option(min=0, help="Uncertain turns to add.")] = None,
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     window: opt.Window = None,
     as_of: opt.AsOf = None,
@@ -49,32 +42,25 @@ def review(
     as_json: opt.Json = False,
 ) -> None:
     """Draw a blind sample for people to label, or import their labels."""
-    from nirboard.review.sampling.answers import read_answers
-    from nirboard.review.sampling.draw import draw_sample, import_answers
-    from nirboard.review.sampling.sample import Sample
-
-    end = opt.parse_as_of(as_of)
-    main = opt.configure(config, window=window, track=track, master=master)
-    own = _settings(main, sample={"sessions_per_model": sessions, "uncertain_turns": uncertain})
+    project = project_at(home, config, master)
     if labelled is None:
-        with _corpus(home, main, own) as corpus:
-            drawn = draw_sample(corpus, as_of=end)
-        return print_json(asdict(drawn)) if as_json else results.print_drawn(drawn)
-    answers = read_answers(labelled, Sample.all_in(home))
-    with _corpus(home, main, own) as corpus:
-        imported = import_answers(corpus, answers)
-    print_json(asdict(imported)) if as_json else results.print_imported(imported)
+        drawn = project.review(
+            sessions=sessions, uncertain=uncertain, window=window, as_of=as_of, track=track
+        )
+        print_json(drawn.to_dict()) if as_json else results.print_drawn(drawn)
+        return
+    imported = project.import_labels(labelled)
+    print_json(imported.to_dict()) if as_json else results.print_imported(imported)
     if imported.problems:
         results.explain_problems(labelled, imported.problems)
         raise typer.Exit(Exit.BAD_INPUT)
-    return None
 
 
 def judge(
     turns: Annotated[TurnsChoice | None, Option(help="Which turns. Default: uncertain.")] = None,
     budget: Annotated[int | None, Option(min=1, help="The most turns to send.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Count the turns; send nothing.")] = False,
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     window: opt.Window = None,
     as_of: opt.AsOf = None,
@@ -83,22 +69,17 @@ def judge(
     as_json: opt.Json = False,
 ) -> None:
     """Have a language model label turns. It is off until review.yaml names an endpoint."""
-    from nirboard.review.judge.endpoint import Endpoint
-    from nirboard.review.judge.judge_turns import judge_turns
-    from nirboard.review.judge.labeller import Prompt
-
-    end = opt.parse_as_of(as_of)
-    main = opt.configure(config, window=window, track=track, master=master)
-    own = _settings(main, judge={"turns": turns and turns.value, "max_turns": budget})
-    prompt = Prompt(own)
-    with closing(Endpoint(own.judge)) as endpoint, _corpus(home, main, own) as corpus:
-        judged = judge_turns(corpus, prompt, endpoint, as_of=end, dry_run=dry_run)
-    if as_json:
-        print_json(asdict(judged))
-    else:
-        results.print_judged(judged, dry_run=dry_run)
-    account = judged.account
-    if error := account.error or (None if account.labelled else account.last_failure):
+    judged = project_at(home, config, master).judge(
+        turns=turns and turns.value,
+        budget=budget,
+        dry_run=dry_run,
+        window=window,
+        as_of=as_of,
+        track=track,
+    )
+    print_json(judged.to_dict()) if as_json else results.print_judged(judged, dry_run=dry_run)
+    usage = judged.account
+    if error := usage.error or (None if usage.labelled else usage.last_failure):
         fail(f"{error}. The answers so far are stored.")
         raise typer.Exit(Exit.BAD_INPUT)
 
@@ -109,7 +90,7 @@ def calibrate(
         Path | None,
         Option(metavar="CONFIG", help="Only show the ranks that this configuration would change."),
     ] = None,
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     window: opt.Window = None,
     as_of: opt.AsOf = None,
@@ -118,33 +99,19 @@ def calibrate(
     as_json: opt.Json = False,
 ) -> None:
     """Measure the detectors against people's labels, correct the NIR, and propose changes."""
-    from nirboard.cli.printing.calibration import (
-        print_calibration,
-        print_rescoring,
-        print_simulated,
-    )
-    from nirboard.review.calibration.calibrate import calibrate, rescore
+    from nirboard.cli.printing.calibration import print_calibration, print_rescoring
+    from nirboard.review.calibration.record import Calibration
 
-    if against is None and (window or as_of or track):
-        raise ConfigError("a sample fixes its own window and track; those flags go with --against")
-    end = opt.parse_as_of(as_of)
-    main = opt.configure(config, window=window, track=track, master=master)
-    other = opt.configure(against) if against else None
-    with _corpus(home, main, _settings(main)) as corpus:
-        if other is None:
-            result = calibrate(corpus, sample)
-            for warning in result.warnings:
-                TerminalProgress().warn(warning)
-            print_json(result.to_dict()) if as_json else print_calibration(result)
-        else:
-            chosen = corpus.select(end)
-            ranks = rescore(
-                corpus, chosen.sessions, other, track=chosen.track, window=chosen.window
-            )
-            if chosen.simulated and not as_json:
-                print_simulated()
-            document = asdict(ranks) | {"simulated": chosen.simulated}
-            print_json(document) if as_json else print_rescoring(ranks)
+    result = project_at(home, config, master).calibrate(
+        sample, against=against, window=window, as_of=as_of, track=track
+    )
+    for warning in result.warnings if isinstance(result, Calibration) else ():
+        TerminalProgress().warn(warning)
+    if as_json:
+        print_json(result.to_dict())
+        return
+    print_simulated(result.simulated)
+    print_calibration(result) if isinstance(result, Calibration) else print_rescoring(result)
 
 
 def export(
@@ -154,7 +121,7 @@ def export(
         Option("--format", help="Confirmed sessions; or good and bad replies, as TRL takes them."),
     ] = FormatChoice.CHAT,
     whole: Annotated[bool, Option("--whole", help="Leave out examples that are excerpts.")] = False,
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     window: opt.Window = None,
     as_of: opt.AsOf = None,
@@ -163,32 +130,8 @@ def export(
     as_json: opt.Json = False,
 ) -> None:
     """Write redacted training data."""
-    from nirboard.review.export import export
-
-    if path.exists() or not path.parent.is_dir():
-        raise ConfigError(f"{path}: name a file that does not exist yet, in a folder that does")
-    end = opt.parse_as_of(as_of)
-    main = opt.configure(config, window=window, track=track, master=master)
-    with _corpus(home, main, _settings(main)) as corpus:
-        exported = export(corpus, path, form.value, as_of=end, whole=whole)
+    exported = project_at(home, config, master).export(
+        path, format=form.value, whole=whole, window=window, as_of=as_of, track=track
+    )
     results.warn_of_export(exported, whole=whole)
-    print_json(vars(exported)) if as_json else results.print_exported(exported)
-
-
-def _settings(main: "Configuration", **sections: Mapping[str, object]) -> "ReviewSettings":
-    from nirboard.review.settings import REVIEW_FILE, ReviewSettings
-
-    flags = {
-        section: {key: value for key, value in given.items() if value is not None}
-        for section, given in sections.items()
-    }
-    return main.files.load(ReviewSettings, REVIEW_FILE, flags)
-
-
-@contextmanager
-def _corpus(home: Path, main: "Configuration", own: "ReviewSettings") -> Iterator["Corpus"]:
-    from nirboard.lake.workspace import open_workspace
-    from nirboard.review.corpus import Corpus
-
-    with open_workspace(home, main, TerminalProgress(), create=False) as workspace:
-        yield Corpus.open(workspace, own)
+    print_json(exported.to_dict()) if as_json else results.print_exported(exported)

@@ -1,15 +1,14 @@
 """`nirboard replay`"""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from nirboard.cli import options as opt
-from nirboard.cli.console import TerminalProgress, out, print_json
-from nirboard.cli.finish import finish
-from nirboard.errors import ConfigError
+from nirboard.cli.console import out, print_json
+from nirboard.cli.finish import finish, gated, project_at
+from nirboard.home import DEFAULT_HOME
 
 
 def replay(
@@ -35,7 +34,7 @@ def replay(
         Path | None, Option(metavar="FOLDER", help="Keep the runner's unredacted output here.")
     ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Count the runs; make none.")] = False,
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     window: opt.Window = None,
     as_of: opt.AsOf = None,
@@ -43,41 +42,25 @@ def replay(
     as_json: opt.Json = False,
 ) -> None:
     """Run the same tasks on several models, and publish a paired board. It resumes if killed."""
-    from nirboard.replay.plan import Request
-    from nirboard.replay.run import Replay
-    from nirboard.replay.settings import REPLAY_FILE, ReplaySettings
-    from nirboard.replay.shadow import LiveSample
-    from nirboard.replay.tasks import read_suite
-
-    if (suite is None) == (sample is None):
-        raise ConfigError("give either --suite FILE or --sample N")
-    if suite and (window or as_of):
-        raise ConfigError("--window and --as-of say which live sessions --sample draws from")
-    main = opt.configure(config, window=window, master=master)
-    flags = _given(repeats=repeats, parallel=parallel, seed=seed, limits=_given(seconds=timeout))
-    settings = main.files.load(ReplaySettings, REPLAY_FILE, flags)
-    replayed = Replay(
-        home=home,
-        config=main,
-        request=Request(
-            track="benchmark" if suite else "shadow",
-            models=model,
-            runner=runner,
-            settings=settings,
+    with gated(home, as_json=as_json):
+        replayed = project_at(home, config, master).replay(
+            runner,
+            model=model,
+            suite=suite,
+            sample=sample,
+            repeats=repeats,
+            parallel=parallel,
+            timeout=timeout,
+            seed=seed,
             name=name,
-        ),
-        tasks=read_suite(suite) if suite else LiveSample(sample or 0, opt.parse_as_of(as_of)),
-        raw_folder=keep_raw,
-        progress=TerminalProgress(),
-    ).run(dry=dry_run)
-    facts = {"replay": asdict(replayed.account)}
+            keep_raw=keep_raw,
+            dry_run=dry_run,
+            window=window,
+            as_of=as_of,
+        )
     if replayed.result:
-        finish(replayed.result, home, as_json=as_json, more=facts)
+        finish(replayed.result, home, as_json=as_json)
     elif as_json:
-        print_json(facts)
+        print_json(replayed.to_dict())
     else:
-        out.print(f"{replayed.account.pending:,} runs would be made.")
-
-
-def _given(**flags: Any) -> dict[str, Any]:
-    return {name: value for name, value in flags.items() if value is not None}
+        out.print(f"{replayed.counts.pending:,} runs would be made.")

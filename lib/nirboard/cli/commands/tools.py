@@ -7,6 +7,8 @@ from typer import Argument, Option
 
 from nirboard.cli import options as opt
 from nirboard.cli.console import TerminalProgress, out, print_json
+from nirboard.flags import parse_shares
+from nirboard.home import DEFAULT_HOME
 
 
 def init(
@@ -25,10 +27,14 @@ def init(
 def estimate(
     table: Annotated[Path, Argument(help="A CSV or Parquet file with one row per session.")],
     metric: Annotated[
-        list[str],
-        Option(metavar="SPEC", help="A column, or name=numerator/denominator:lower. Repeatable."),
-    ],
-    model: Annotated[str, Option(help="Column of the model, or other treatment.")] = "model",
+        list[str] | None,
+        Option(
+            metavar="SPEC", help="A shipped metric, a column, or name=top/bottom:lower. Repeatable."
+        ),
+    ] = None,
+    model: Annotated[
+        str | None, Option(help="Column of the model, or other treatment. Default: model.")
+    ] = None,
     stratum: Annotated[
         list[str] | None, Option(help="Column fixed before the model acts. Repeatable.")
     ] = None,
@@ -47,6 +53,9 @@ def estimate(
     test: opt.Test = None,
     replicates: Annotated[int | None, Option(help="Bootstrap replicates.")] = None,
     seed: Annotated[int | None, Option(help="Bootstrap seed.")] = None,
+    window: opt.Window = None,
+    as_of: opt.AsOf = None,
+    track: opt.Track = None,
     config: opt.Config = None,
     as_json: opt.Json = False,
 ) -> None:
@@ -62,18 +71,21 @@ def estimate(
         cluster=cluster,
         probability=probability,
         mass=mass,
-        design=design.value if design else "observational",
+        design=design.value if design else None,
         task=task,
         time=time,
         covariates=covariate or (),
         balance=balance or (),
         by=by or (),
-        shares=opt.parse_shares(shares),
+        shares=parse_shares(shares),
         unit=unit.value if unit else None,
         reference=reference or (),
         test=test,
         replicates=replicates,
         seed=seed,
+        window=window,
+        as_of=as_of,
+        track=track,
         config=config,
     )
     if as_json:
@@ -93,10 +105,11 @@ def simulate(
     as_json: opt.Json = False,
 ) -> None:
     """Write simulated raw logs with planted effects, and the truth beside them."""
+    from nirboard.configuration import Configuration
     from nirboard.demo.raw_table import TRUTH_FILE, simulate
     from nirboard.simulate import Simulation
 
-    spark = opt.configure(config, master=master).settings.spark
+    spark = Configuration.load(config, master=master).settings.spark
     simulation = Simulation(sessions, seed, flaw=plant.value if plant else None)
     simulate(folder, simulation, spark, TerminalProgress())
     truth = folder / TRUTH_FILE
@@ -111,7 +124,7 @@ def simulate(
 
 
 def ui(
-    home: opt.Home = opt.DEFAULT_HOME,
+    home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     port: Annotated[int, Option(min=1, max=65535, help="Port on 127.0.0.1.")] = 5000,
 ) -> None:

@@ -7,20 +7,21 @@ from pathlib import Path
 from shlex import quote
 from typing import TYPE_CHECKING
 
-from nirboard.cli.console import err, fail, out, plain
-from nirboard.cli.options import DEFAULT_HOME
-from nirboard.cli.printing.findings import (
-    print_findings,
-    print_notes,
-    print_simulated,
-    print_table,
-    print_verdict,
-)
+from nirboard.cli.console import err, fail, out, plain, print_notes, print_simulated, print_table
+from nirboard.cli.printing.findings import print_findings, print_verdict
+from nirboard.home import DEFAULT_HOME
 from nirboard.report.headline import challenger, claim
 from nirboard.report.outline import Outline
 from nirboard.report.standings import Standings
 from nirboard.stats import Board, Row
-from nirboard.words import MISSING, format_points, format_rank, format_value, legible, percent
+from nirboard.words import (
+    MISSING,
+    format_points,
+    format_rank,
+    format_value,
+    legible,
+    percent,
+)
 
 if TYPE_CHECKING:
     from nirboard.report.result import RunResult
@@ -47,7 +48,9 @@ def print_run(result: "RunResult", home: Path) -> None:
     _print_verdict(board)
     print_notes(_unmet(result, "warning") + _rejections(result))
     option = "" if home == DEFAULT_HOME else f" --home {quote(str(home))}"
-    out.print(plain(f"\nReport: {result.report}\nMLflow: nirboard ui{option}"), soft_wrap=True)
+    out.print(plain(f"\nReport: {result.report}"), soft_wrap=True)
+    if not summary.is_preview:
+        out.print(plain(f"MLflow: nirboard ui{option}"), soft_wrap=True)
 
 
 def print_estimate(board: Board) -> None:

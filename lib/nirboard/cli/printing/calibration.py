@@ -1,12 +1,9 @@
 """A calibration in the terminal."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from shlex import quote
 
-from rich import box
-from rich.table import Table
-
-from nirboard.cli.console import out, plain
+from nirboard.cli.console import out, plain, print_table
 from nirboard.review.calibration.accuracy import Rate
 from nirboard.review.calibration.comparison import Beside, Rescoring
 from nirboard.review.calibration.record import Calibration
@@ -17,8 +14,6 @@ from nirboard.words import MISSING, format_points, format_rank, percent, plural
 
 
 def print_calibration(result: Calibration) -> None:
-    if result.simulated:
-        print_simulated()
     sessions = sum(result.sessions.values())
     out.print(f"\nSample {result.sample}: {result.turns:,} turns in {sessions:,} random sessions.")
     out.print("Brackets hold 95% intervals.", style="dim")
@@ -35,13 +30,9 @@ def print_calibration(result: Calibration) -> None:
         out.print(plain(f"\nNothing was applied. To adopt the proposal: {use}"), soft_wrap=True)
 
 
-def print_simulated() -> None:
-    out.print("\nSIMULATED DATA: these models and users do not exist.", style="bold yellow")
-
-
 def print_rescoring(ranks: Rescoring) -> None:
     title = f"Ranks that change under specification {ranks.specification}"
-    _print_table(
+    _print_rows(
         f"{title}: {len(ranks.changes)} of {ranks.compared}, on {ranks.sessions:,} sessions",
         ("Metric", "Model", "Current rank", "New rank"),
         [(c.before.metric, c.before.model, _rank(c.before), _rank(c.after)) for c in ranks.changes],
@@ -53,7 +44,7 @@ def print_rescoring(ranks: Rescoring) -> None:
 
 
 def _print_accuracy(result: Calibration) -> None:
-    _print_table(
+    _print_rows(
         "The detectors against people's labels",
         ("Label", "Model", "Precision", "Recall", "Found/true"),
         [
@@ -69,7 +60,7 @@ def _print_accuracy(result: Calibration) -> None:
         ],
     )
     if result.uncertain:
-        _print_table(
+        _print_rows(
             f"{plural(result.uncertain_turns, 'uncertain turn')}, which no estimate uses",
             ("Label", "Both", "Detector only", "People only"),
             [(a.label, a.both, a.detector_only, a.people_only) for a in result.uncertain],
@@ -81,7 +72,7 @@ def _print_drift(result: Calibration) -> None:
         out.print("\nDrift: no earlier sample was calibrated.")
         return
     drifted = [change for change in result.drift if change.drifted]
-    _print_table(
+    _print_rows(
         f"Drift since sample {result.drift_since}: {len(drifted)} of {len(result.drift)} rates "
         "moved by more than chance",
         ("Label", "Measure", "Before", "Now", "Change"),
@@ -95,7 +86,7 @@ def _print_drift(result: Calibration) -> None:
 def _print_corrected(rows: Sequence[Beside]) -> None:
     for metric in dict.fromkeys(row.before.metric for row in rows):
         pairs = [row for row in rows if row.before.metric == metric]
-        _print_table(
+        _print_rows(
             f"NIR of {metric}",
             ("Model", "By the detectors", "Label-corrected"),
             [(pair.before.model, _gain(pair.before), _gain(pair.after)) for pair in pairs],
@@ -110,7 +101,7 @@ def _print_retraining(retraining: Retraining) -> None:
     if retraining.note:
         out.print(f"\nNo new classifier: {retraining.note}.")
         return
-    _print_table(
+    _print_rows(
         f"A classifier retrained with {retraining.by_people:,} turns labelled by people and "
         f"{retraining.by_model:,} model-labelled, on {retraining.held_out:,} held-out turns",
         ("Label", "Classifier", "Precision", "Recall"),
@@ -127,7 +118,7 @@ def _print_weights(reweighing: Reweighing) -> None:
     if reweighing.note:
         out.print(f"\n{title}: unchanged, as {reweighing.note}.")
         return
-    _print_table(
+    _print_rows(
         title,
         ("Part", "Current", "Proposed"),
         [
@@ -163,12 +154,5 @@ def _rank(row: Row) -> str:
     return format_rank(row.rank, row.rank_best, row.rank_worst)
 
 
-def _print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-    for name in header:
-        table.add_column(name, overflow="fold")
-    for cells in rows:
-        table.add_row(*(plain(str(cell)) for cell in cells))
-    out.print(plain(f"\n{title}", "bold"))
-    if table.row_count:
-        out.print(table)
+def _print_rows(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    print_table(title, {name: [str(row[n]) for row in rows] for n, name in enumerate(header)})

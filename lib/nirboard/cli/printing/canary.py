@@ -1,14 +1,11 @@
 """A look at a canary, and the size of one, in the terminal."""
 
 import math
-from dataclasses import asdict
-from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from nirboard.canary.result import Bound, CanaryResult
 from nirboard.canary.sizing import POWER
-from nirboard.cli.console import out, plain
-from nirboard.cli.printing.findings import print_notes, print_simulated, print_table
+from nirboard.cli.console import out, plain, print_notes, print_simulated, print_table
 from nirboard.config import CanarySettings
 from nirboard.words import format_points, format_value, percent
 
@@ -18,12 +15,7 @@ if TYPE_CHECKING:
 _STYLES = {"promote": "bold green", "roll_back": "bold red"}
 
 
-def describe_look(look: CanaryResult) -> dict[str, Any]:
-    fields = asdict(look).items()
-    return {name: v.isoformat() if isinstance(v, datetime) else v for name, v in fields}
-
-
-def print_look(look: CanaryResult) -> None:
+def print_canary(look: CanaryResult) -> None:
     print_simulated(look.simulated)
     sessions = " against ".join(f"{name} ({n:,} sessions)" for name, n in look.sessions.items())
     since = f"from {look.since:%Y-%m-%d %H:%M}, " if look.since else ""

@@ -3,8 +3,7 @@
 from rich.text import Text
 
 from nirboard.audit.findings import Evidence, Exhibit, ExhibitLine, harmless
-from nirboard.cli.console import out, plain
-from nirboard.cli.printing.findings import print_simulated
+from nirboard.cli.console import out, plain, print_simulated
 from nirboard.words import visible
 
 _GUTTER = "     │ "

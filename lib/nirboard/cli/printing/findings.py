@@ -1,48 +1,18 @@
 """What a board says besides its rows, in the terminal."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from rich import box
-from rich.table import Table
-
-from nirboard.cli.console import out, plain
+from nirboard.cli.console import out, plain, print_notes, print_table
 from nirboard.report import sentences
 from nirboard.report.sentences import movement_figure
 from nirboard.stats import Board
 from nirboard.stats.board import ALL
 from nirboard.stats.findings import Trend
-from nirboard.words import MISSING, legible, percent
+from nirboard.words import legible, percent
 
 if TYPE_CHECKING:
     from nirboard.stats.checks.selftest import SelfTest
-
-_WORDS = ("Rank", "Model", "Metric", "Finding")
-
-
-def print_simulated(simulated: bool) -> None:
-    if simulated:
-        out.print("\nSIMULATED DATA: these models and users do not exist.", style="bold yellow")
-
-
-def print_table(title: str, columns: Mapping[str, Sequence[str]]) -> None:
-    """A column with nothing in it is left out."""
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-    shown = {name: cells for name, cells in columns.items() if set(cells) != {MISSING}}
-    for name in shown:
-        wraps = name in ("Model", "Finding")
-        table.add_column(
-            name, justify="left" if name in _WORDS else "right", no_wrap=not wraps, overflow="fold"
-        )
-    for cells in zip(*shown.values(), strict=True):
-        table.add_row(*(plain(legible(cell)) for cell in cells))
-    out.print(plain(f"\n{legible(title)}", "bold"))
-    out.print(table)
-
-
-def print_notes(notes: Iterable[str]) -> None:
-    for note in notes:
-        out.print(plain(legible(note), "dim"))
 
 
 def print_reasons(verdict: str, reasons: Sequence[str]) -> None:

@@ -146,8 +146,8 @@ def own_and_others(model: Scope, tally: Tally, metric: Metric, stretches: Stretc
         return []
     was, now, others_were, others_now = (amount(rate, metric.unit) for rate in rates)
     return [
-        f"NIR is relative. {metric.title}, as logged: {was} {stretches.before} and {now} "
-        f"{stretches.recent} for this model; {others_were} and {others_now} for the others."
+        f"NIR is relative. {metric.title}, as logged: {was} in {stretches.before} and {now} "
+        f"in {stretches.recent} for this model; {others_were} and {others_now} for the others."
     ]
 
 

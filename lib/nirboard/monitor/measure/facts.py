@@ -8,28 +8,18 @@ from typing import NamedTuple, Self
 from nirboard.monitor.measure.tallies import Traffic
 from nirboard.monitor.settings import StretchSettings
 from nirboard.stats import Board, Metrics
-
-
-class Stretch(NamedTuple):
-    """Sessions that began after `start` and up to `end`."""
-
-    start: datetime
-    end: datetime
-
-    def __str__(self) -> str:
-        days = (self.end - self.start).days
-        return f"in the {'day' if days == 1 else f'{days} days'} to {self.end:%Y-%m-%d %H:%M} UTC"
+from nirboard.time_range import TimeRange
 
 
 class Stretches(NamedTuple):
-    before: Stretch
-    recent: Stretch
+    before: TimeRange
+    recent: TimeRange
 
     @classmethod
     def up_to(cls, moment: datetime, settings: StretchSettings) -> Self:
         end = moment - timedelta(hours=settings.settle_hours)
         start, lag = end - timedelta(days=settings.days), timedelta(days=settings.earlier_by_days)
-        return cls(Stretch(start - lag, end - lag), Stretch(start, end))
+        return cls(TimeRange(start - lag, end - lag), TimeRange(start, end))
 
 
 class Drift(NamedTuple):

@@ -11,8 +11,9 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from nirboard.config import StatisticsSettings
+from nirboard.lake.sessions import ORDER_COLUMNS, began_in, event_order, with_outlines
 from nirboard.lake.tables import number_of
-from nirboard.monitor.measure.facts import Stretch, Stretches
+from nirboard.monitor.measure.facts import Stretches
 from nirboard.monitor.measure.tallies import (
     BEFORE,
     FAILED_CALLS,
@@ -26,7 +27,7 @@ from nirboard.monitor.measure.tallies import (
 from nirboard.monitor.scope import OTHER, Scope
 from nirboard.monitor.settings import AlertSettings
 from nirboard.signals.detector import FAILURES
-from nirboard.stats.study import moment_of
+from nirboard.time_range import moment_of
 
 _KEYS: Final = ("model", "scenario", "stretch", "bucket", "person")
 
@@ -85,7 +86,7 @@ class SparkTraffic:
 
     @cached_property
     def _timed(self) -> DataFrame:
-        before, recent = map(_began_in, self.stretches)
+        before, recent = map(began_in, self.stretches)
         stretch = F.when(recent, RECENT).when(before, BEFORE)
         return self.sources.sessions.where(before | recent).withColumn("stretch", stretch)
 
@@ -170,12 +171,16 @@ def _results_with_tools(events: DataFrame) -> DataFrame:
     """A result that names no tool takes that of the last call with its `call_id`, or with none."""
     is_call = F.col("kind") == "tool_call"
     shell = F.when(F.col("command").isNotNull(), "(shell)")
-    named = events.where(F.col("kind").isin("tool_call", "tool_result")).select(
-        *("session", "id", "call_id", "time", "seq", "batch", "line", "part"),
-        is_call.alias("is_call"),
-        F.coalesce(F.nullif("tool", F.lit("")), shell).alias("tool"),
+    named = (
+        with_outlines(events)
+        .where(F.col("kind").isin("tool_call", "tool_result"))
+        .select(
+            *("session", "call_id", "timed", *ORDER_COLUMNS),
+            is_call.alias("is_call"),
+            F.coalesce(F.nullif("tool", F.lit("")), shell).alias("tool"),
+        )
     )
-    calls = Window.partitionBy("session", "call_id").orderBy("time", "seq", "batch", "line", "part")
+    calls = Window.partitionBy("session", "call_id").orderBy(*event_order())
     called = F.when(F.col("is_call"), F.coalesce("tool", F.lit("(unnamed)")))
     last = F.last(called, True).over(calls.rowsBetween(Window.unboundedPreceding, 0))
     first = F.first(called, True).over(
@@ -185,10 +190,6 @@ def _results_with_tools(events: DataFrame) -> DataFrame:
     tool = F.when(first.isNotNull(), F.coalesce("tool", last, first))
     results = named.select("session", "id", "is_call", tool.alias("tool"))
     return results.where(~F.col("is_call") & F.col("tool").isNotNull()).drop("is_call")
-
-
-def _began_in(stretch: Stretch) -> Column:
-    return (F.col("started") > F.lit(stretch.start)) & (F.col("started") <= F.lit(stretch.end))
 
 
 def _number(name: str) -> Column:

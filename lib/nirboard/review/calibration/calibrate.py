@@ -7,7 +7,6 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.board.build import metrics_for
-from nirboard.board.selection import Window
 from nirboard.configuration import Configuration
 from nirboard.errors import InputError
 from nirboard.lake.scoring import score_sessions
@@ -31,9 +30,10 @@ from nirboard.review.calibration.weights import Reweighing, reweigh
 from nirboard.review.corpus import Corpus, collect_turns
 from nirboard.review.sampling.sample import Sample, lottery
 from nirboard.signals.language.weights import Weights
+from nirboard.time_range import TimeRange
 
 
-def calibrate(corpus: Corpus, name: str | None = None) -> Calibration:
+def calibrate(corpus: Corpus, name: str | None, *, has_webhook: bool) -> Calibration:
     workspace, config, now = corpus.workspace, corpus.workspace.config, datetime.now(UTC)
     earlier = record.earlier_calibrations(workspace.home)
     with workspace.step("Comparing the detectors with people's labels"):
@@ -64,7 +64,7 @@ def calibrate(corpus: Corpus, name: str | None = None) -> Calibration:
     folder = record.folder_for(workspace.home, now) / "proposed"
     proposal = write_proposal(folder, config.files, config.metrics, classifier, weights)
     rescoring = None
-    if proposal and config.alerts.webhook.url:
+    if proposal and has_webhook:
         warnings.append("The proposal leaves out webhook.url; set it again if you adopt it.")
     if proposal:
         track, window = sample.population.track, window_of(sample.population)
@@ -178,7 +178,7 @@ def _reweigh(corpus: Corpus, sample: Sample, labelled: LabelledSample) -> list[R
 
 
 def rescore(
-    corpus: Corpus, sessions: DataFrame, other: Configuration, *, track: str, window: Window
+    corpus: Corpus, sessions: DataFrame, other: Configuration, *, track: str, window: TimeRange
 ) -> Rescoring:
     """Both boards use the current statistical settings, so only signals and metrics differ."""
     current = corpus.workspace.config

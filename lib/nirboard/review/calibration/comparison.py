@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from nirboard.results import Result
 from nirboard.stats import Board, Row
 from nirboard.stats.board import ALL
 
@@ -17,7 +18,7 @@ class Beside:
 
 
 @dataclass(frozen=True)
-class Rescoring:
+class Rescoring(Result):
     """`frozen` sessions have lost their text, and keep their stored counts on both sides."""
 
     specification: str
@@ -25,6 +26,7 @@ class Rescoring:
     frozen: int
     compared: int
     changes: list[Beside]  # the rows whose rank differs
+    simulated: bool = False
 
 
 def beside(before: Board, after: Board) -> list[Beside]:

@@ -7,10 +7,11 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.board.build import metrics_for
-from nirboard.board.selection import Window, has_treatment
 from nirboard.board.spark_sessions import SparkSessions
 from nirboard.errors import InputError
 from nirboard.events import VERDICT_KINDS
+from nirboard.lake.sessions import began_in
+from nirboard.lake.tables import has_treatment
 from nirboard.review import table
 from nirboard.review.calibration.comparison import Beside, beside
 from nirboard.review.calibration.correction import (
@@ -24,6 +25,7 @@ from nirboard.review.corpus import Corpus, can_be_drawn
 from nirboard.review.labels import as_labels
 from nirboard.review.sampling.sample import Population, Sample
 from nirboard.stats import Metric, Metrics
+from nirboard.time_range import TimeRange
 
 _ERRORS = pa.schema({"session": pa.string(), "error": pa.float64()})
 
@@ -44,13 +46,13 @@ def choose_sample(corpus: Corpus, name: str | None) -> Sample:
     raise InputError(f"{name} is no labelled sample; use {', '.join(s.name for s in labelled)}")
 
 
-def window_of(population: Population) -> Window:
-    return Window(population.start, population.end)
+def window_of(population: Population) -> TimeRange:
+    return TimeRange(population.start, population.end)
 
 
 def sessions_of(corpus: Corpus, population: Population) -> DataFrame:
     """Those that are as they were at the draw. `checkable` ones could have been drawn."""
-    in_window = window_of(population).holds(F.col("started"))
+    in_window = began_in(window_of(population))
     treated = has_treatment(corpus.workspace.config.settings.board.treatment)
     on_track = (F.col("track") == population.track) & treated
     # Labels outlast the text, so an erasure matters only if it may have come before the draw.
@@ -92,7 +94,7 @@ def correct_board(
     corrected, twins = sessions, {}
     for place, (name, metric) in enumerate(metrics.metrics.items()):
         correction = LabelCorrection.fit(labelled.observations(metric, guide))
-        twins[name] = metric.model_copy(update={"numerator": f"labelled_{place}"})
+        twins[name] = metric.changed(numerator=f"labelled_{place}")
         corrected = _with_column(corrected, twins[name].numerator, metric, correction)
 
     window = window_of(sample.population)

@@ -11,6 +11,7 @@ from typing import Any, Final
 from pydantic import TypeAdapter, ValidationError
 
 from nirboard.errors import InputError
+from nirboard.home import InHome
 from nirboard.review.calibration.accuracy import Accuracy, Change, Checked
 from nirboard.review.calibration.comparison import Beside, Rescoring
 from nirboard.review.calibration.retraining import Retraining
@@ -66,13 +67,13 @@ class Calibration(Measured):
 
 
 def folder_for(home: Path, time: datetime) -> Path:
-    return home / "calibrations" / f"{time:%Y%m%d-%H%M%S-%f}"[:-3]
+    return home / InHome.CALIBRATIONS / f"{time:%Y%m%d-%H%M%S-%f}"[:-3]
 
 
 def earlier_calibrations(home: Path) -> list[Measured]:
     """Newest first."""
     found = []
-    for record in sorted(home.glob(f"calibrations/*/{_RECORD}"), reverse=True):
+    for record in sorted(home.glob(f"{InHome.CALIBRATIONS}/*/{_RECORD}"), reverse=True):
         try:
             found.append(TypeAdapter(Measured).validate_json(record.read_bytes()))
         except ValidationError:
@@ -82,7 +83,7 @@ def earlier_calibrations(home: Path) -> list[Measured]:
 
 def latest_record(home: Path) -> dict[str, Any] | None:
     """As it was saved. A report can do without one that is damaged."""
-    newest = max(home.glob(f"calibrations/*/{_RECORD}"), default=None)
+    newest = max(home.glob(f"{InHome.CALIBRATIONS}/*/{_RECORD}"), default=None)
     with suppress(ValidationError, OSError):
         if newest:
             content = newest.read_bytes()

@@ -7,6 +7,7 @@ from typing import Final
 from pyspark.sql import functions as F
 
 from nirboard.privacy.audit import audit
+from nirboard.results import Result
 from nirboard.review.corpus import Corpus, collect_turns
 from nirboard.review.judge.endpoint import Endpoint
 from nirboard.review.judge.labeller import Judge, JudgeUsage, Prompt
@@ -19,7 +20,7 @@ _SAVE_EVERY: Final = 100
 
 
 @dataclass(frozen=True)
-class Judged:
+class Judged(Result):
     prompt: str
     turns: int  # chosen for this run
     more: bool  # the next run has work left
@@ -53,7 +54,9 @@ def _unanswered(
 ) -> list[ReviewTurn]:
     """The most uncertain first; for all turns, in an order that favours no model or time."""
     answered = all_labels(corpus.workspace.lake).where(F.col("prompt") == prompt.digest)
-    turns = corpus.turns_of(corpus.select(as_of).sessions).join(answered, "event", "left_anti")
+    turns = corpus.turns_of(corpus.select(as_of).sessions.frame).join(
+        answered, "event", "left_anti"
+    )
     if corpus.settings.judge.turns == "all":
         return collect_turns(turns.orderBy("event").limit(most))
     return collect_turns(turns.where(corpus.is_uncertain()).orderBy("margin", "event").limit(most))

@@ -8,9 +8,11 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from nirboard.board.selection import Selection
+from nirboard.board.spark_table import SparkTable
 from nirboard.errors import InputError
 from nirboard.privacy.audit import audit
-from nirboard.privacy.pages import write_private
+from nirboard.privacy.pages import write_page
+from nirboard.results import Result
 from nirboard.review import table
 from nirboard.review.corpus import Corpus, can_be_drawn, collect_turns
 from nirboard.review.labels import Label
@@ -22,7 +24,7 @@ from nirboard.review.turns import ReviewTurn
 
 
 @dataclass(frozen=True)
-class Drawn:
+class Drawn(Result):
     sample: str
     sessions: int
     turns: int
@@ -32,7 +34,7 @@ class Drawn:
 
 
 @dataclass(frozen=True)
-class Imported:
+class Imported(Result):
     added: int
     unchanged: int
     blank: int
@@ -46,12 +48,12 @@ def draw_sample(corpus: Corpus, *, as_of: datetime | None) -> Drawn:
         selection = corpus.select(as_of)
         population, name = _describe(corpus, selection)
         audit(workspace.home, "review", sample=name)
-        chances = _draw_sessions(corpus, selection.sessions, name)
+        chances = _draw_sessions(corpus, selection.sessions.frame, name)
         if not chances:
             raise InputError(_why_nothing(population))
         drawn = table.session_frame(workspace.lake.spark, chances)
         random = collect_turns(corpus.turns_of(corpus.sessions.join(drawn, "session", "left_semi")))
-        others = selection.sessions.join(drawn, "session", "left_anti")
+        others = selection.sessions.frame.join(drawn, "session", "left_anti")
         uncertain = _draw_uncertain(corpus, others, name)
         blindfold = corpus.blindfold()
     if population.erased:
@@ -68,9 +70,9 @@ def draw_sample(corpus: Corpus, *, as_of: datetime | None) -> Drawn:
     return Drawn(name, len(chances), len(random), len(uncertain), str(page), str(sheet))
 
 
-def _describe(corpus: Corpus, selection: Selection) -> tuple[Population, str]:
+def _describe(corpus: Corpus, selection: Selection[SparkTable]) -> tuple[Population, str]:
     settings, config = corpus.settings, corpus.workspace.config
-    batch, erased, content = selection.sessions.agg(
+    batch, erased, content = selection.sessions.frame.agg(
         F.max("batch"), F.count_if("frozen"), F.bit_xor("fingerprint")
     ).collect()[0]
     population = Population(
@@ -130,9 +132,9 @@ def _write(corpus: Corpus, sample: Sample, turns: list[ReviewTurn]) -> tuple[Pat
     by_event, sessions = {turn.event: turn for turn in turns}, {turn.session for turn in turns}
     if all(known.name != sample.name for known in Sample.all_in(home)):
         sample.save(home)
-    write_private(home, page, sessions, [render_page(sample, by_event, corpus.settings)])
+    write_page(home, page, sessions, [render_page(sample, by_event, corpus.settings)])
     if not sheet.exists():  # it may hold someone's labels
-        write_private(home, sheet, sessions, [render_sheet(sample, by_event)])
+        write_page(home, sheet, sessions, [render_sheet(sample, by_event)])
     return page, sheet
 
 

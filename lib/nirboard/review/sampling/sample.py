@@ -12,6 +12,7 @@ from typing import Final, Self
 from pydantic import BaseModel, ValidationError
 
 from nirboard.errors import InputError
+from nirboard.home import InHome
 from nirboard.review.labels import Draw
 from nirboard.review.turns import ReviewTurn
 
@@ -65,7 +66,7 @@ class Sample(BaseModel, frozen=True):
                 yield SampledTurn(f"{self.name}-{number}-{place}", event, number, case)
 
     def folder(self, home: Path) -> Path:
-        return home / "review" / self.name
+        return home / InHome.SAMPLES / self.name
 
     def save(self, home: Path) -> None:
         self.folder(home).mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -75,7 +76,7 @@ class Sample(BaseModel, frozen=True):
     def all_in(cls, home: Path) -> list[Self]:
         """Newest first."""
         samples = []
-        for record in home.glob(f"review/*/{_RECORD}"):
+        for record in home.glob(f"{InHome.SAMPLES}/*/{_RECORD}"):
             try:
                 samples.append(cls.model_validate_json(record.read_bytes()))
             except ValidationError:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from nirboard.config import Allocation
-from nirboard.stats.study import microseconds
 from nirboard.stats.sums.cells import Cells, Floats, Ints, Mask
+from nirboard.time_range import microseconds
 
 
 @dataclass(frozen=True)

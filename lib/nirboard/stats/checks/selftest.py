@@ -7,6 +7,7 @@ from typing import Final
 import numpy as np
 
 from nirboard.errors import InputError
+from nirboard.results import Result
 from nirboard.stats.estimates.bootstrap import Estimate, Z
 from nirboard.stats.estimates.eligibility import side_by_side
 from nirboard.stats.estimates.improvement import Improvement
@@ -32,7 +33,7 @@ class Sensitivity:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SelfTest:
+class SelfTest(Result):
     metric: str
     trials: int
     false_alarms: float  # the share of trials that called any pair different
@@ -40,6 +41,7 @@ class SelfTest:
     false_alarms_high: float
     planted: float
     models: list[Sensitivity]
+    simulated: bool = False
 
 
 def self_test(sample: Summed, metric: str, *, trials: int, planted: float) -> SelfTest:

@@ -68,7 +68,7 @@ def read_silence(sample: Summed) -> Iterator[SilenceOrder]:
     if cells.raw[verdicts.numerator].sum() == cells.sessions.sum():
         return
     usual = sample.measures[SUCCESS]
-    among_verdicts = success.model_copy(update={"denominator": verdicts.numerator})
+    among_verdicts = success.changed(denominator=verdicts.numerator)
     yield from _read(sample, "left_out", replace(usual, parts=(among_verdicts,)))
     generous = replace(usual, parts=(success, verdicts), weights=(1, -1), offset=1)
     yield from _read(sample, "success", generous)

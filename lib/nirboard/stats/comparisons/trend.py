@@ -14,16 +14,16 @@ from nirboard.stats.estimates.pairs import Difference, all_at_once, compare
 from nirboard.stats.estimates.standardise import Standardised
 from nirboard.stats.estimates.timeline import large_enough, moment, steady
 from nirboard.stats.findings import Movement, Trend
-from nirboard.stats.study import Stretch
 from nirboard.stats.summed import Summed
 from nirboard.stats.sums.cells import Cells, Floats, total
+from nirboard.time_range import TimeRange
 
 
 def make_trend(sample: Summed, metrics: Sequence[str]) -> Trend | None:
     if sample.stretches is None:
         return None
     cells, settings = sample.cells, sample.settings
-    parts = [cells.where(sample.timeline.between(*s).holds(cells)) for s in sample.stretches]
+    parts = [cells.where(sample.timeline.between(s).holds(cells)) for s in sample.stretches]
     present = large_enough if sample.design == "paired" else steady
     models = sorted(set(present(parts[0], settings)) & set(present(parts[1], settings)))
     sides = _on_one_mix(sample, parts, models) if len(models) >= 2 else []
@@ -129,6 +129,7 @@ def _notes(sample: Summed, parts: list[Cells], sides: list[Standardised]) -> Ite
         yield f"{1 - used:.1%} of sessions lie in strata too thin to compare, and are left out."
 
 
-def _in_words(stretch: Stretch) -> str:
-    start = "the start" if stretch.start is None else moment(stretch.start)
-    return f"{start} to {moment(stretch.end)} UTC"
+def _in_words(stretch: TimeRange) -> str:
+    start, end = stretch.in_microseconds()
+    assert end is not None
+    return f"{'the start' if start is None else moment(start)} to {moment(end)} UTC"

@@ -6,9 +6,9 @@ from typing import Final
 import numpy as np
 
 from nirboard.config import StatisticsSettings
-from nirboard.stats.study import moment_of
 from nirboard.stats.sums.cells import Cells, Mask, total
 from nirboard.stats.sums.plan import UNTIMED
+from nirboard.time_range import TimeRange, moment_of
 
 #: A model must appear in this share of the sessions at each end of the window.
 END_SHARE: Final = 0.1
@@ -41,8 +41,10 @@ class Timeline:
     def unchecked(cls, edges: tuple[int, ...]) -> "Timeline":
         return cls(edges, PeriodSpan(UNTIMED, len(edges)))
 
-    def between(self, start: int | None, end: int) -> PeriodSpan:
-        """The periods after the moment `start` and up to `end`. Time must be cut there."""
+    def between(self, stretch: TimeRange) -> PeriodSpan:
+        """Return the periods of a stretch that has an end. Time must be cut at both its ends."""
+        start, end = stretch.in_microseconds()
+        assert end is not None
         first = 0 if start is None else self.edges.index(start + 1) + 1
         return PeriodSpan(first, self.edges.index(end + 1))
 

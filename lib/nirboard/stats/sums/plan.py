@@ -10,10 +10,10 @@ from typing import Any, Final, Self
 from nirboard.config import StatisticsSettings
 from nirboard.errors import InputError
 from nirboard.stats.metrics import Metrics
-from nirboard.stats.study import MICROSECONDS_PER_DAY, microseconds
 from nirboard.stats.sums.covariates import Covariate, cuped_terms, make_covariates
 from nirboard.stats.sums.first_pass import FirstPass
 from nirboard.stats.sums.sessions import PRECISION, SCALE, value_field
+from nirboard.time_range import MICROSECONDS_PER_DAY, microseconds
 
 #: The period of a session that has no time. Others count the plan's edges that they have passed.
 UNTIMED: Final = -1

@@ -1,0 +1,138 @@
+"""The stages of a lake, run in memory on every core: events from files, and sessions from those."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Final, TypeVar
+
+from nirboard import identity
+from nirboard.config import SourceSettings
+from nirboard.errors import InputError
+from nirboard.events import IGNORED, REJECTED, REPLY_KINDS, Event
+from nirboard.formats import files
+from nirboard.local.decoder import Decoder, Decoding
+from nirboard.local.scoring import Scoring, SessionReader
+from nirboard.signals import Session
+
+#: What fits in memory: so many bytes of files, and so many events once they are unpacked.
+MOST_BYTES: Final = 500 * 10**6
+MOST_EVENTS: Final = 2_000_000
+#: A compressed file is taken to hold this many times its size.
+PACKING: Final = 10
+
+_PACKED: Final = (".gz", ".parquet")
+_CHUNK_BYTES: Final = 4 * 2**20
+# Below these, starting other processes takes longer than the work.
+_BYTES_TO_SHARE: Final = 4 * 2**20
+_EVENTS_TO_SHARE: Final = 15_000
+_SHARES_PER_CORE: Final = 2
+
+Part = TypeVar("Part")
+Done = TypeVar("Done")
+
+
+@dataclass
+class DecodedLogs:
+    """The events of some files, each once as in a lake, and the count of their records."""
+
+    records: int = 0
+    rejected: int = 0
+    ignored: int = 0
+    _events: dict[int, Event] = field(default_factory=dict)
+    _recurrences: Counter[tuple[int, str | None]] = field(default_factory=Counter)
+
+    @property
+    def events(self) -> list[Event]:
+        """The events, with a text-free one for each record that was rejected."""
+        return list(self._events.values())
+
+    def add(self, event: Event) -> None:
+        """Keep an event unless it is a copy. It is the twin of `ingest.decode.unseen`."""
+        self.records += event.ends_record
+        self.rejected += event.kind == REJECTED
+        self.ignored += event.kind == IGNORED
+        if event.kind == IGNORED:
+            return
+        if identity.can_recur(event):
+            place = event.id, event.source
+            event.id ^= self._recurrences[place]
+            self._recurrences[place] += 1
+        self._events[event.id] = min(self._events.get(event.id, event), event, key=_precedence)
+        if len(self._events) > MOST_EVENTS:
+            raise _too_many_events()
+
+
+def decode_files(paths: Sequence[Path], decoding: Decoding, source: SourceSettings) -> DecodedLogs:
+    """Decode and redact log files. It refuses more than fits in memory."""
+    size = sum(path.stat().st_size * (PACKING if path.suffix in _PACKED else 1) for path in paths)
+    if size > MOST_BYTES:
+        raise _too_large(f"{MOST_BYTES // 10**6} MB (a compressed file counts {PACKING} times)")
+    chunks = [chunk for path in paths for chunk in files.split(path, _CHUNK_BYTES)]
+    decode, logs = partial(_decode, decoding, source), DecodedLogs()
+    for events in _on_every_core(decode, chunks, is_worth_it=size > _BYTES_TO_SHARE):
+        for event in events:
+            logs.add(event)
+    return logs
+
+
+def count_sessions(sessions: Mapping[str, list[Event]], scoring: Scoring) -> list[Session]:
+    """Score each session's ordered events into its row of `sessions`."""
+    is_worth_it = sum(map(len, sessions.values())) > _EVENTS_TO_SHARE
+    shares = _on_every_core(
+        partial(_count, scoring), list(sessions.items()), is_worth_it=is_worth_it
+    )
+    return [row for share in shares for row in share]
+
+
+def formats_of(events: Iterable[Event]) -> set[str]:
+    """Name the readers whose `assemble` a session's events must pass through."""
+    return {event.format or "" for event in events if event.kind in REPLY_KINDS}
+
+
+def _on_every_core(
+    work: Callable[[Sequence[Part]], Done], parts: Sequence[Part], *, is_worth_it: bool
+) -> Iterator[Done]:
+    """Do `work` on consecutive shares of `parts`, and give the results in order."""
+    if not is_worth_it or len(parts) < 2:
+        yield work(parts)
+        return
+    from joblib import Parallel, cpu_count, delayed
+
+    size = math.ceil(len(parts) / (cpu_count() * _SHARES_PER_CORE))
+    shares = (parts[start : start + size] for start in range(0, len(parts), size))
+    yield from Parallel(n_jobs=-1, return_as="generator")(map(delayed(work), shares))
+
+
+def _decode(
+    decoding: Decoding, source: SourceSettings, chunks: Sequence[files.Chunk]
+) -> list[Event]:
+    decoder = Decoder(decoding)
+    events = (event for chunk in chunks for event in decoder.file(chunk, source))
+    if len(decoded := list(islice(events, MOST_EVENTS + 1))) > MOST_EVENTS:
+        raise _too_many_events()
+    return decoded
+
+
+def _count(scoring: Scoring, sessions: Sequence[tuple[str, list[Event]]]) -> list[Session]:
+    reader = SessionReader(scoring)
+    results = (reader.score(name, events, formats_of(events)) for name, events in sessions)
+    return [result for found in results for result in found if isinstance(result, Session)]
+
+
+def _precedence(event: Event) -> tuple[bool, int, bool, str]:
+    return event.time is None, event.time or 0, event.model is None, event.thread or ""
+
+
+def _too_many_events() -> InputError:
+    return _too_large(f"{MOST_EVENTS:,} events")
+
+
+def _too_large(limit: str) -> InputError:
+    return InputError(
+        f"these logs are too large to read in memory, where the limit is {limit}; name fewer "
+        "files, or use `nirboard run`, which has no limit"
+    )

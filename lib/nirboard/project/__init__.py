@@ -1,0 +1,1 @@
+"""The Python API: one object with a method for each command that uses a lake."""
