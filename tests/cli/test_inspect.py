@@ -107,7 +107,7 @@ def test_a_user_from_the_path_yields_to_one_in_the_logs(tmp_path):
 def test_no_heavy_library_is_imported(tmp_path):
     logs.write(tmp_path / "log.jsonl", TURNS)
     script = (
-        "import pathlib, sys; from nirboard.cli.inspect import inspect; "
+        "import pathlib, sys; from nirboard.cli.commands.inspect import inspect; "
         "inspect([pathlib.Path('log.jsonl')]); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

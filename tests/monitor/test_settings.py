@@ -21,8 +21,8 @@ def load(tmp_path):
 
 
 def test_no_rule_is_on_until_one_line_says_so(load):
-    assert SHIPPED.alerts.active == {}
-    assert load("use: all").active == SHIPPED.alerts.standard
+    assert AlertSettings.shipped().active == {}
+    assert load("use: all").active == AlertSettings.shipped().standard
     assert list(load("use: [cost, success]").active) == ["success", "cost"]
 
 
@@ -34,8 +34,8 @@ def test_a_teams_rule_always_applies_and_replaces_a_standard_one(load):
 
 
 def test_every_standard_rule_would_pass_as_a_teams_own(load):
-    standard = SHIPPED.alerts.model_dump(mode="json")["standard"]
-    assert load(json.dumps({"rules": standard})).active == SHIPPED.alerts.standard
+    standard = AlertSettings.shipped().model_dump(mode="json")["standard"]
+    assert load(json.dumps({"rules": standard})).active == AlertSettings.shipped().standard
 
 
 @pytest.mark.parametrize(
