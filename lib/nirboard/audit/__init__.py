@@ -1,1 +1,1 @@
-"""Going back to a published run: the sessions behind a number, and the board made again."""
+"""Goes back to a published run, to show the sessions behind a number or make its board again."""

@@ -1,4 +1,4 @@
-"""What `evidence` answers with."""
+"""Holds what `evidence` answers with: sessions, their marked lines, and the figures they make."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -15,11 +15,13 @@ _REACH: Final = 240
 
 
 def harmless(text: str) -> str:
-    """Keeps lines and indents, and spells out whatever else could steer what shows the text."""
+    """Spell out the characters that could steer a terminal or a page. Lines and indents stay."""
     return "\n".join(map(visible, text.replace("\r\n", "\n").expandtabs(4).split("\n")))
 
 
 class Piece(NamedTuple):
+    """A run of text that is either marked or not."""
+
     text: str
     marked: bool
 
@@ -52,6 +54,7 @@ class ExhibitLine:
     signals: list[Found] = field(default_factory=list)
 
     def pieces(self, *, whole: bool) -> Iterator[Piece]:
+        """Cut the text into marked and unmarked pieces, shortening the latter unless `whole`."""
         text, read = self.text or "", 0
         for start, end in sorted(self.marks):
             if end > (start := max(start, read)):
@@ -67,6 +70,8 @@ def _shortened(text: str, whole: bool) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Exhibit:
+    """One session, cut down to the lines that show why it counted."""
+
     session: str
     model: str | None
     scenario: str
@@ -88,7 +93,7 @@ class Exhibit:
         return ", ".join(filter(None, facts))
 
     def with_gaps(self) -> Iterator[ExhibitLine | str]:
-        """The lines, and a few words wherever events are left out."""
+        """Yield the lines, and a few words wherever events are left out."""
         last = 0
         for line in (*self.lines, None):
             place = line.place if line else self.events + 1
@@ -155,6 +160,7 @@ class Evidence(Result):
         return f"{self.subject} for {self.model or 'all models'}{where}"
 
     def sentences(self) -> Iterator[str]:
+        """Say which run this is, how many sessions count, and whether the board agrees."""
         if self.run_id is None or self.matching is None:
             yield from [f"As run {self.run_id[:8]} saw the lake."] if self.run_id else []
             return

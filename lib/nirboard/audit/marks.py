@@ -1,4 +1,4 @@
-"""Where in a stored text a detector's rule matched. The lake keeps the rule, and not the place."""
+"""Finds where in a stored text a detector's rule matched, which the lake does not keep."""
 
 import re
 import unicodedata
@@ -27,6 +27,8 @@ _MOST_TRIES: Final = 200
 
 
 class Marker:
+    """Applies a signal's rule to a text again, to find the characters that it matched."""
+
     def __init__(self, spec: Specification) -> None:
         self._spec, self._turns = spec, TurnReader(spec.language)
         self._detector = cache(spec.detector)
@@ -34,7 +36,10 @@ class Marker:
         self._dangers = cache(lambda name: Dangers(spec.signals[name]))
 
     def spans(self, signal: Signal, kind: str, text: str) -> list[Span]:
-        """`text` is a call's command, else the event's own."""
+        """Return the ranges of `text` that gave rise to the signal, if any can be found.
+
+        `text` is a call's command, else the event's own.
+        """
         name, rule = signal.name, signal.rule
         if name not in self._spec.signals:
             return []

@@ -1,4 +1,4 @@
-"""Evidence as one HTML page, which has no script and requests nothing."""
+"""Writes evidence as one HTML page, which has no script and requests nothing."""
 
 from pathlib import Path
 
@@ -12,7 +12,10 @@ from nirboard.privacy.pages import write_page
 
 
 def check_page(home: Path, page: Path) -> None:
-    """Report folders are published and sent to MLflow, and must never hold conversation text."""
+    """Refuse a path for the page that is not HTML, has no folder, or lies in a shared one.
+
+    Report folders are published and sent to MLflow, and must never hold conversation text.
+    """
     page, home = page.resolve(), home.resolve()
     if page.suffix not in (".html", ".htm"):
         raise InputError(f"--html {page}: the name must end in .html")
@@ -39,5 +42,6 @@ def write_evidence(home: Path, page: Path, evidence: Evidence) -> Path:
 
 
 def render_page(evidence: Evidence) -> str:
+    """Render the evidence as HTML, with all of its text escaped."""
     environment = make_environment(PackageLoader("nirboard.audit"), lambda x: harmless(str(x)))
     return environment.get_template("page.html").render(evidence=evidence)

@@ -1,4 +1,4 @@
-"""What executors run: a stored session to the few lines that show why it counted.
+"""Reads a stored session into the few lines that show why it counted, on Spark's executors.
 
 The session is scored again as it is read, and redacted again, so that newer rules apply too.
 """
@@ -45,7 +45,10 @@ class Packed:
 
 
 class ExhibitReading:
-    """With no `subject`, a session is shown whole, with every signal."""
+    """Reads one session into an exhibit.
+
+    With no `subject`, a session is shown whole, with every signal.
+    """
 
     def __init__(self, scoring: Scoring, subject: Subject | None) -> None:
         self._reader, self._marker = SessionReader(scoring), Marker(scoring.specification)

@@ -1,4 +1,4 @@
-"""What is asked about, a signal or a metric, and which events it counts."""
+"""Resolves the signal or metric that is asked about to the events that it counts."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -15,7 +15,10 @@ _ERRORS: Final = {"shell_error": "model", "tool_error": "model"}
 
 
 class Focus(NamedTuple):
-    """Signals, each with the one cause that counts or None for any, and kinds of event."""
+    """The events that count towards a number.
+
+    Signals, each with the one cause that counts or None for any, and kinds of event.
+    """
 
     signals: Mapping[str, str | None]
     kinds: Collection[str] = ()
@@ -52,6 +55,8 @@ _COUNTED: Final = {
 
 @dataclass(frozen=True)
 class Subject:
+    """The signal or metric for which evidence is wanted."""
+
     name: str
     column: str | None  # a metric's numerator; None for a signal
     focus: Focus | None
@@ -65,6 +70,7 @@ def _focus_of(column: str) -> Focus | None:
 
 
 def find_subject(name: str, signals: Specification, metrics: Metrics) -> Subject:
+    """Look a name up among the metrics and then the signals, or raise `InputError`."""
     if metric := metrics.metrics.get(name):
         return Subject(name, metric.numerator, _focus_of(metric.numerator), {name: metric})
     if name in signals.signals:

@@ -1,4 +1,4 @@
-"""A normal-mixture confidence sequence: bounds that hold however often they are looked at."""
+"""Computes a normal-mixture confidence sequence: bounds that hold however often they are read."""
 
 import math
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ class Watch:
 
     @classmethod
     def all_of(cls, rules: CanarySettings, metrics: Metrics) -> list[Self]:
-        """The primary metric, then the guardrails."""
+        """List the primary metric and then the guardrails, and check that each can be watched."""
         guardrails = [
             cls(name, margin, margin)
             for name, margin in rules.guardrails.items()
@@ -48,14 +48,14 @@ class Watch:
 
 
 def radius(variance: float, effect: float, alpha: float) -> float:
-    """Half the width of the bounds on a difference whose estimate has this variance."""
+    """Return half the width of the bounds on a difference whose estimate has this variance."""
     prior = effect**2
     evidence = math.log1p(prior / variance) - 2 * math.log(alpha)
     return math.sqrt(variance * (variance + prior) / prior * evidence)
 
 
 def variance_to_clear(gap: float, effect: float, alpha: float, *, spare: float = 0) -> float:
-    """The variance at which the radius, and `spare` standard errors more, just fit into `gap`."""
+    """Find the variance at which the radius and `spare` standard errors just fit in `gap`."""
     low, high = 0.0, gap
     for _ in range(_HALVINGS):
         error = (low + high) / 2
@@ -66,6 +66,8 @@ def variance_to_clear(gap: float, effect: float, alpha: float, *, spare: float =
 
 @dataclass(frozen=True)
 class Gain:
+    """The estimate of the candidate's lead over the incumbent on one metric."""
+
     watch: Watch
     unit: str
     values: tuple[float, float]  # the candidate's and the incumbent's
@@ -78,6 +80,7 @@ class Gain:
         return self.difference + self.watch.margin
 
     def bound(self, alpha: float) -> Bound:
+        """Put the confidence sequence's bounds round the estimate."""
         reach = radius(self.variance, self.watch.effect, alpha)
         return Bound(
             metric=self.watch.metric,
@@ -94,7 +97,10 @@ class Gain:
 def measure_gains(
     sample: Summed, pair: tuple[str, str], watches: Sequence[Watch]
 ) -> tuple[list[Gain], dict[str, str]]:
-    """Both models must be ranked. Also returns the metrics that are left out, and why."""
+    """Estimate the candidate's gain on each metric, and say why any metric is left out.
+
+    Both models must be ranked.
+    """
     models = [sample.cells.models.index(name) for name in pair]
     found = {w.metric: _gain(sample, models, w, is_primary=w is watches[0]) for w in watches}
     gains = [gain for gain in found.values() if isinstance(gain, Gain)]

@@ -1,4 +1,4 @@
-"""Which sessions a look at a canary counts, and how much each of them weighs."""
+"""Decides which sessions a look at a canary counts, and how much each of them weighs."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -39,7 +39,10 @@ _UNKNOWN_ODDS: Final = (
 
 @dataclass(frozen=True)
 class Cohort:
-    """`trial` has the start that was found in the logs, if none was known."""
+    """The sessions that count at one look, as a filter and a weight for Spark.
+
+    `trial` has the start that was found in the logs, if none was known.
+    """
 
     trial: Trial
     track: str
@@ -54,6 +57,7 @@ class Cohort:
 
 
 def find_cohort(sessions: DataFrame, trial: Trial, settings: Settings, as_of: datetime) -> Cohort:
+    """Choose the trial's sessions that count as of this time, and note those left out."""
     rules, is_paired = settings.canary, settings.board.design == "paired"
     track, first, is_timed = _outline(sessions, trial, settings)
     if not is_paired:
@@ -191,9 +195,10 @@ def _moment(microseconds: int) -> datetime | None:
 def within_follow_up(
     workspace: Workspace, sessions: DataFrame, follow_up: timedelta, since: datetime
 ) -> tuple[DataFrame, int]:
-    """Also counts the sessions that had later events, and so are scored again without them.
+    """Score sessions again without the events that came after their follow-up ended.
 
-    Nothing is stored: the lake keeps whole sessions, and `forget` has no further table to erase.
+    It returns all the sessions, and how many were cut short. Nothing is stored: the lake keeps
+    whole sessions, and `forget` has no further table to erase.
     """
     lake, time = workspace.lake, F.col("time")
     events = linked_events(lake).where(time.isNull() | (time >= F.lit(since)))

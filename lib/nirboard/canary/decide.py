@@ -1,4 +1,4 @@
-"""One look at a canary: promote, continue or roll back. See docs/reference/method.md."""
+"""Decides whether to promote a candidate, continue or roll back. See docs/reference/method.md."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -23,6 +23,8 @@ _HORIZON: Final = "The canary has ended with no decision, so the incumbent stays
 
 @dataclass(frozen=True)
 class Canary:
+    """A sequential test of a candidate against an incumbent, under fixed rules."""
+
     candidate: str
     incumbent: str
     rules: CanarySettings
@@ -35,7 +37,10 @@ class Canary:
     def look(
         self, sample: Summed | None, as_of: datetime, *, is_last: bool = False
     ) -> CanaryResult:
-        """`sample` holds the two models' sessions so far, weighed by the odds that each met."""
+        """Test the sessions so far, and decide. An undecided last look is inconclusive.
+
+        `sample` holds the two models' sessions so far, weighed by the odds that each met.
+        """
         found = sample.cells.by_model(sample.cells.sessions).tolist() if sample else []
         sizes = dict(zip(sample.cells.models if sample else (), found, strict=True))
         blank = CanaryResult(

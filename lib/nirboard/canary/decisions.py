@@ -1,4 +1,4 @@
-"""The last look at each canary, kept in the home so that its first decision is final."""
+"""Keeps the last result of each canary in the home, so that its first decision is final."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -22,6 +22,8 @@ _IN_HINDSIGHT = "A later look exists, so this one is not recorded and changes no
 
 @dataclass(frozen=True)
 class RecordedDecision:
+    """A canary's result as the home keeps it."""
+
     look: CanaryResult
     seen: datetime  # the look's `as_of`, or the clock if that was earlier
 
@@ -34,7 +36,7 @@ _JSON = TypeAdapter(RecordedDecision)
 
 
 class DecisionFile:
-    """One trial under one set of rules. The lake's lock keeps other writers out."""
+    """The record of one trial under one set of rules. The lake's lock keeps out other writers."""
 
     def __init__(self, home: Path, trial: Trial, settings: Settings) -> None:
         rules = settings.canary.model_dump(mode="json", exclude={"ramp", "step_hours"})
@@ -48,7 +50,10 @@ class DecisionFile:
     def settle(
         self, fresh: CanaryResult, now: datetime, rollout: Rollout | None = None
     ) -> CanaryResult:
-        """The look that stands. It is recorded before `rollout` acts on it."""
+        """Record a fresh result, and return the one that stands: an earlier decision, if any.
+
+        The result is recorded before `rollout` acts on it.
+        """
         earlier, seen = self._read(), min(fresh.as_of, now)
         fresh = _noting(fresh, *self._caveats(fresh, now))
         if earlier and seen < earlier.seen:
@@ -105,7 +110,7 @@ def _noting(look: CanaryResult, *notes: str) -> CanaryResult:
 
 
 def read_looks(home: Path) -> list[CanaryResult]:
-    """The last of each pair of models, newest first. A damaged record is passed over."""
+    """Read the last result of each pair of models, newest first, skipping damaged records."""
     dated = []
     for path in (home / InHome.CANARIES).glob("*.json"):
         with suppress(OSError, ValidationError):
@@ -118,7 +123,7 @@ def read_looks(home: Path) -> list[CanaryResult]:
 
 
 def latest_looks(workspace: Workspace) -> list[CanaryResult]:
-    """The last look at each canary, newest first. It needs no Spark."""
+    """Read the last result of each canary, newest first. It needs no Spark."""
     try:
         return read_looks(workspace.home)
     except OSError:

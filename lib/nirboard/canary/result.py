@@ -24,11 +24,12 @@ class Bound:
 
     @property
     def is_clear(self) -> bool:
-        """The candidate is shown to lose less than the margin."""
+        """Whether the candidate is shown to lose less than the margin."""
         return self.low > -self.margin
 
     @property
     def is_breached(self) -> bool:
+        """Whether the candidate is shown to lose more than the margin."""
         return self.high < -self.margin
 
 

@@ -1,4 +1,4 @@
-"""What a look does to the allocation: one step up the ramp, back to the incumbent, or nothing."""
+"""Acts on a canary's result: one step up the ramp, back to the incumbent, or nothing."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -15,6 +15,8 @@ from nirboard.models import Models
 
 @dataclass(frozen=True)
 class Rollout:
+    """Changes the allocation file as a canary's results decide."""
+
     path: Path
     version: int  # of the allocation that the look was made under
     rules: CanarySettings
@@ -23,7 +25,10 @@ class Rollout:
     newest: datetime | None  # the last start among the sessions that the look counted
 
     def apply(self, look: CanaryResult) -> CanaryResult:
-        """Decided while holding the file, so two at once cannot both take a step."""
+        """Change the allocation as this result calls for, and note in it what was done.
+
+        The step is decided while the file is held, so two at once cannot both take one.
+        """
         outcome = look
 
         def edit(before: Experiment) -> Experiment:

@@ -1,4 +1,4 @@
-"""How many sessions a trial takes, from the variance in a team's own sessions."""
+"""Works out how many sessions a trial takes, from the variance in a team's own sessions."""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ _POWER_AT_LAST_LOOK: Final = 0.745
 
 @dataclass(frozen=True, kw_only=True)
 class Size:
-    """Sessions are those of both models together."""
+    """The sessions that one metric needs, of both models together."""
 
     metric: str
     unit: str
@@ -34,22 +34,26 @@ class Size:
 
 @dataclass(frozen=True, kw_only=True)
 class Sizing:
+    """The sessions that a trial needs for each of its metrics."""
+
     share: float  # the candidate's, of the two models' sessions
     sizes: list[Size]  # the primary metric first
     left_out: dict[str, str]
 
     @property
     def sessions(self) -> int:
-        """For the metric that takes longest."""
+        """The sessions that a canary needs for the metric that takes longest."""
         return max(size.canary for size in self.sizes)
 
 
 def size_trial(
     clustered: Summed, independent: Summed, watches: Sequence[Watch], *, share: float, alpha: float
 ) -> Sizing:
-    """Both samples are the same sessions as one model's: by user or task, and each on its own.
+    """Work out the sessions that each metric needs, for one look and for a canary.
 
-    The primary metric is taken to gain its effect, or with a margin to be unchanged like the rest.
+    `clustered` and `independent` sum the same sessions as one model's: by user or task, and each on
+    its own. The primary metric is taken to gain its effect, or with a margin to be unchanged like
+    the rest.
     """
     found = {watch: _spread(clustered, watch.metric) for watch in watches}
     spreads = {watch: spread for watch, spread in found.items() if isinstance(spread, Estimate)}

@@ -1,4 +1,4 @@
-"""When two models were routed against each other, and at what odds."""
+"""Finds when two models were routed against each other, and at what odds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -12,7 +12,10 @@ from nirboard.errors import ConfigError
 
 @dataclass(frozen=True)
 class Trial:
-    """`routing` holds the trial's own periods, with the two models' shares of what they had."""
+    """The time during which two models shared traffic.
+
+    `routing` holds the trial's own periods, with the two models' shares of what they had.
+    """
 
     candidate: str
     incumbent: str
@@ -24,7 +27,7 @@ class Trial:
     def latest(
         cls, candidate: str, incumbent: str, routing: RoutingSettings, as_of: datetime
     ) -> Self:
-        """The last unbroken run of periods in which both had a share.
+        """Find the last unbroken run of periods in which both models had a share.
 
         So a canary that follows a roll-back has none of the earlier one's sessions.
         """
@@ -56,10 +59,11 @@ class Trial:
         return bool(self.routing.periods) and all(period.shares for period in self.routing.periods)
 
     def since(self, moment: datetime | None) -> Self:
+        """Return the trial with its start moved up to `moment`, if that is later."""
         return replace(self, start=max(filter(None, (self.start, moment)), default=None))
 
     def mass(self, shares: Mapping[str, float]) -> float:
-        """What a session tells of the difference: most at even odds, nothing with no choice."""
+        """Weigh a session by what it tells of the gap: most at even odds, and 0 with no choice."""
         return shares[self.candidate] * shares[self.incumbent]
 
     def _between_the_two(self, period: Allocation) -> Allocation:

@@ -1,4 +1,4 @@
-"""What happened in each chapter of the demo, in words that are taken from its results."""
+"""Tells what happened in each chapter of the demo, in words that are taken from its results."""
 
 from collections.abc import Iterator
 
@@ -19,7 +19,10 @@ _DECISIONS = {
 
 
 def describe_run(result: RunResult, rivals: tuple[str, str] | None = None) -> Iterator[str]:
-    """`rivals` are a new model and the one that it is meant to succeed."""
+    """Say which model leads a run's board, or why the gate withheld it.
+
+    `rivals` are a new model and the one that it is meant to succeed.
+    """
     board = result.summary.board
     if board is None:
         yield "The quality gate fails, and no board is published."
@@ -54,6 +57,7 @@ def _describe_rivals(board: Board, new: str, old: str) -> Iterator[str]:
 
 
 def describe_look(look: CanaryResult) -> Iterator[str]:
+    """Say where a canary stands, what it decided, and what became of the allocation."""
     for bound in look.bounds[:1]:
         gap = _interval(bound.difference, bound.low, bound.high, bound.unit)
         yield (
@@ -65,6 +69,7 @@ def describe_look(look: CanaryResult) -> Iterator[str]:
 
 
 def describe_truth(result: RunResult, planted: Planted) -> Iterator[str]:
+    """Say how many of the planted effects lie within the board's intervals."""
     board = result.summary.board
     covered = [
         row.nir_low <= truth[row.model] <= row.nir_high

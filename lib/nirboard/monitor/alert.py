@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Alert:
+    """One thing that is wrong, with its figures, its likely causes and sessions to read."""
+
     rule: str
     incident: str  # the same for as long as the same thing stays wrong
     new: bool  # no earlier run has reported this incident
@@ -27,7 +29,7 @@ class Alert:
     since: str | None = None  # when it was first reported, in ISO 8601
 
     def lines(self) -> list[str]:
-        """All but the title, for a terminal or a chat."""
+        """Return all but the title as lines of text, for a terminal or a chat."""
         read = [f"Sessions to read: {', '.join(self.sessions)}"] if self.sessions else []
         lines = [self.detail, *self.causes, *(f"Also: {s}" for s in self.symptoms), *read]
         return [printable(" ".join(line.split())) for line in lines]  # an id may hold anything
@@ -46,6 +48,8 @@ class Resolution:
 
 @dataclass(frozen=True, kw_only=True)
 class Monitoring:
+    """The alerts and recoveries of one run, and the rules that it could or could not apply."""
+
     alerts: list[Alert] = field(default_factory=list)
     judged: list[str] = field(default_factory=list)  # the rules that were applied
     unjudged: dict[str, str] = field(default_factory=dict)  # the others, each with the reason

@@ -1,4 +1,4 @@
-"""Keeps the ledger, and tells the webhook whatever it has not yet been told."""
+"""Saves the incident file, and tells the webhook whatever it has not yet been told."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -19,7 +19,10 @@ def deliver(
     run: Mapping[str, Any],
     settings: WebhookSettings,
 ) -> list[str]:
-    """Returns warnings. The ledger is saved after each message, so a kill repeats at most one."""
+    """Save the incidents, post the messages that are still unsent, and return any warnings.
+
+    The file is saved again after each message, so a killed run repeats at most one.
+    """
     address, latest = settings.address(), {alert.incident: alert for alert in alerts}
     for incident in ledger.incidents:
         incident.owed |= address is not None and incident.ended is None

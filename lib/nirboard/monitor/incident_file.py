@@ -11,7 +11,10 @@ from nirboard.monitor.scope import AlertKey
 
 @dataclass(kw_only=True)
 class Incident:
-    """Times are seconds since 1970."""
+    """One fault, followed from its first alert to its end.
+
+    Times are seconds since 1970.
+    """
 
     alert: Alert  # as first reported, without session ids, which `forget` could not reach here
     lead: AlertKey
@@ -34,12 +37,14 @@ class Incident:
 
 @dataclass
 class IncidentFile:
+    """The incidents of one track, as the home keeps them between runs."""
+
     clock: float = 0  # the time that the latest run was about
     incidents: list[Incident] = field(default_factory=list)
 
     @classmethod
     def read(cls, path: Path) -> "IncidentFile":
-        """Raises ValueError if the file is damaged."""
+        """Read the file, or start an empty one. A damaged file raises ValueError."""
         return TypeAdapter(cls).validate_json(path.read_bytes()) if path.exists() else cls()
 
     def to_json(self) -> str:

@@ -22,7 +22,7 @@ from nirboard.words import amount
 
 @dataclass
 class IncidentTracker:
-    """One run's changes to the ledger."""
+    """Opens, continues and ends incidents for one run, on a copy of the incident file."""
 
     ledger: IncidentFile
     settings: AlertSettings
@@ -31,13 +31,14 @@ class IncidentTracker:
 
     @classmethod
     def after(cls, ledger: IncidentFile, clock: datetime, settings: AlertSettings) -> Self:
+        """Start from an earlier run's file, without the incidents that are long over."""
         follower = cls(IncidentFile(clock.timestamp(), deepcopy(ledger.incidents)), settings)
         incidents = follower.ledger.incidents
         incidents[:] = [i for i in incidents if follower._is_recent(i) or i.unsent]
         return follower
 
     def is_echo(self, sign: AlertKey) -> bool:
-        """The way back from an incident is no change of its own."""
+        """Say whether a change is only the way back from a recent incident."""
         recent = filter(self._is_recent, self.ledger.incidents)
         known = (earlier for incident in recent for earlier in incident.signs)
         return not sign.standing and any(map(sign.reversed.matches, known))
@@ -48,6 +49,7 @@ class IncidentTracker:
         readings: Sequence[Measurement],
         judged: Collection[str],
     ) -> None:
+        """Match this run's faults to the open incidents, and review those left over."""
         waiting = [incident for incident in self.ledger.incidents if incident.ended is None]
         by_sign = {reading.sign: reading for reading in readings}
         for fault, alert in found:

@@ -1,4 +1,4 @@
-"""From a run's facts and the incidents so far, to its alerts. It changes nothing."""
+"""Turns a run's facts and the incidents so far into its alerts. It writes and sends nothing."""
 
 from nirboard.monitor.alert import Monitoring
 from nirboard.monitor.explain.diagnosis import Diagnosis
@@ -13,6 +13,7 @@ from nirboard.monitor.settings import AlertSettings
 
 
 def judge(facts: Facts, settings: AlertSettings, ledger: IncidentFile) -> Monitoring:
+    """Apply every active rule, group what fires into faults, and follow them as incidents."""
     readings, unjudged = _read(facts, settings)
     judged = [name for name in settings.active if name not in unjudged]
     tests, statistics = sum(reading.is_a_test for reading in readings), settings.statistics

@@ -1,4 +1,4 @@
-"""Each kind of rule: what it reads, or why it cannot."""
+"""Measures what each kind of rule watches, or says why it cannot."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -28,11 +28,11 @@ _DRIFT_ADVICE: Final = (
 
 
 class UnjudgedError(Exception):
-    """The message is the reason."""
+    """A rule cannot be applied in this run. The message says why."""
 
 
 def ratios_of(rule: AlertRule, metrics: Metrics) -> dict[str, Ratio]:
-    """What a rule needs from `sessions`, by subject."""
+    """Return the ratios of `sessions` that a rule needs, by subject."""
     if rule.metric in metrics.metrics:
         metric = metrics.metrics[rule.metric]
         return {rule.metric: Ratio(metric.numerator, metric.denominator or SESSIONS)}
@@ -41,7 +41,7 @@ def ratios_of(rule: AlertRule, metrics: Metrics) -> dict[str, Ratio]:
 
 @dataclass(frozen=True)
 class RuleRun:
-    """One rule, on one run."""
+    """Applies one rule to the facts of one run."""
 
     name: str
     rule: AlertRule
@@ -49,17 +49,22 @@ class RuleRun:
     settings: IntervalSettings
 
     def readings(self) -> list[Measurement]:
+        """Take all of the rule's measurements, or raise `UnjudgedError` if there are none."""
         if readings := list(_KINDS[self.rule.watch](self)):
             return readings
         raise UnjudgedError("Too few sessions hold what it needs.")
 
     def tools(self) -> Iterator[Measurement]:
+        """Measure the share of calls that fail, by model, scenario and tool."""
         gauge = self._gauge("calls", "Failed calls", unit="rate", ratio=FAILED_CALLS)
         tally = self._traffic().tally(FAILED_CALLS)
         return gauge.rates(tally, by=Scope._fields, held=["scenario", "tool"])
 
     def metric(self) -> Iterator[Measurement]:
-        """The mix of models is not held, so a new model that does worse than the old one counts."""
+        """Measure the rule's metric, by model and scenario.
+
+        The mix of models is not held, so a new model that does worse than the old one counts.
+        """
         unlogged = {row.model for row in self._rows() if _is_unlogged(row)}
         [(name, ratio)] = ratios_of(self.rule, self.facts.metrics).items()
         metric, tally = self.facts.metrics.metrics[name], self._traffic().tally(ratio)
@@ -68,7 +73,10 @@ class RuleRun:
         return gauge.rates(logged, by=["model", "scenario"], held=["scenario"])
 
     def signals(self) -> Iterator[Measurement]:
-        """A detector drifts for every model alike, so here the models are held and not sliced."""
+        """Measure how often each of the rule's detectors fires, by scenario.
+
+        A detector drifts for every model alike, so here the models are held and not sliced.
+        """
         for name, ratio in ratios_of(self.rule, self.facts.metrics).items():
             title = f"The {name} detector's firing"
             gauge = self._gauge(name, title, unit="rate", ratio=ratio, advice=[_DRIFT_ADVICE])
@@ -76,6 +84,7 @@ class RuleRun:
             yield from gauge.rates(tally, by=["scenario"], held=["model", "scenario"])
 
     def volume(self) -> Iterator[Measurement]:
+        """Measure the number of sessions, overall and by scenario."""
         gauge, limits = self._gauge(SESSIONS, "Sessions", unit="count"), self.rule.limits
         (start, end), oldest = self._stretches().before, self.facts.oldest
         assert start
@@ -85,6 +94,7 @@ class RuleRun:
         return gauge.volumes(self._traffic().tally(Ratio(SESSIONS)), limits)
 
     def nir(self) -> Iterator[Measurement]:
+        """Measure each model's NIR on the board, and its trend."""
         rows, name, board = self._rows(), str(self.rule.metric), self._board()
         if board.treatment != "model":
             raise UnjudgedError(f"This board compares {board.treatment}, and not models.")
@@ -99,6 +109,7 @@ class RuleRun:
         return (r for r in readings if r.sign.scope.overlaps(Scope(self.rule.model)))
 
     def calibration(self) -> Iterator[Measurement]:
+        """Measure how each detector's accuracy moved between the last two calibrations."""
         if isinstance(self.facts.drift, str):
             raise UnjudgedError(self.facts.drift)
         for drift in self.facts.drift:
@@ -118,6 +129,7 @@ class RuleRun:
             )
 
     def freshness(self) -> Iterator[Measurement]:
+        """Measure the age of the newest session."""
         clock, newest = self.facts.clock, self.facts.newest
         if newest is None:
             raise UnjudgedError("No session has a time.")
@@ -133,6 +145,7 @@ class RuleRun:
         yield self._exact(subject, self.rule.above or 0, (clock - newest) / timedelta(hours=1))
 
     def gate(self) -> Iterator[Measurement]:
+        """Count the critical checks that failed."""
         subject = AlertSubject(
             name="gate",
             title="Critical checks that failed",

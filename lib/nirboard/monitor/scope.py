@@ -1,4 +1,4 @@
-"""A part of the traffic, and what a rule saw in it."""
+"""Names a part of the traffic, and a thing that a rule can find wrong in it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -11,7 +11,7 @@ OTHER: Final = "(other)"
 
 
 class Scope(NamedTuple):
-    """None takes in every model, scenario or tool."""
+    """A part of the traffic. A field that is None takes in every model, scenario or tool."""
 
     model: str | None = None
     scenario: str | None = None
@@ -19,7 +19,7 @@ class Scope(NamedTuple):
 
     @classmethod
     def around(cls, scopes: Iterable["Scope"]) -> Self:
-        """The narrowest scope that holds them all."""
+        """Return the narrowest scope that holds all of these."""
         return cls(*(n[0] if len(set(n)) == 1 else None for n in zip(*scopes, strict=True)))
 
     def overlaps(self, other: "Scope") -> bool:
@@ -48,7 +48,7 @@ class AlertKey:
 
     @property
     def topic(self) -> "AlertKey":
-        """The same, whatever the model and the scenario."""
+        """This key without its model and its scenario."""
         return replace(self, scope=self.scope.only(["tool"]))
 
     @property
@@ -56,16 +56,20 @@ class AlertKey:
         return replace(self, direction=-self.direction)
 
     def matches(self, other: "AlertKey") -> bool:
+        """Say whether two keys have one topic, and scopes that overlap."""
         return self.topic == other.topic and self.scope.overlaps(other.scope)
 
     def nests_with(self, other: "AlertKey") -> bool:
-        """One holds the other. A model and a scenario overlap, but are different places."""
+        """Say whether two keys have one topic, and one's scope holds the other's.
+
+        A model and a scenario overlap, but are different places.
+        """
         nested = self.scope.holds(other.scope) or other.scope.holds(self.scope)
         return nested and self.topic == other.topic
 
 
 def place(scope: Scope) -> str:
-    """Such as `tool search in scenario coding with model a`."""
+    """Write a scope in words, such as `tool search in scenario coding with model a`."""
     named = scope.named
     links = {"tool": "", "scenario": "in ", "model": "with "}
     parts = [

@@ -1,4 +1,4 @@
-"""conf/alerts.yaml"""
+"""Reads and checks the alert rules and the destinations in conf/alerts.yaml."""
 
 import os
 from collections.abc import Iterator
@@ -48,12 +48,16 @@ _KEYS: Final[dict[Watch, tuple[tuple[str, ...], tuple[str, ...]]]] = {
 
 
 class Limit(NamedTuple):
+    """One limit of a rule. A `standing` one is a threshold, and any other bounds a change."""
+
     direction: int
     standing: bool
     amount: float
 
 
 class AlertRule(Section, frozen=True):
+    """What one rule watches, in which traffic, and against which limits."""
+
     watch: Watch
     metric: str | None = None
     signals: Annotated[tuple[str, ...], Field(min_length=1)] | None = None
@@ -130,6 +134,7 @@ class WebhookSettings(Section, frozen=True):
         return text
 
     def address(self) -> str | None:
+        """Return the webhook's address from the file or the environment, if one is set."""
         given = self.url.get_secret_value() if self.url else os.environ.get(self.url_variable or "")
         address = (given or "").strip()
         if address and not _is_address(address):
@@ -152,6 +157,8 @@ class PrometheusSettings(Section, frozen=True):
 
 
 class AlertSettings(Section, frozen=True):
+    """The whole of alerts.yaml."""
+
     use: tuple[str, ...]
     standard: dict[str, AlertRule]
     rules: dict[str, AlertRule]
@@ -181,11 +188,12 @@ class AlertSettings(Section, frozen=True):
 
     @classmethod
     def shipped(cls) -> Self:
-        """No rule, and so no message."""
+        """Load the default settings, which use no rule and so send no message."""
         return ConfigFiles().load(cls, ALERTS_FILE)
 
     @classmethod
     def load(cls, files: ConfigFiles, metrics: Metrics, signals: Specification) -> Self:
+        """Load alerts.yaml, and check its rules against the metrics and the signals."""
         settings = files.load(cls, ALERTS_FILE)
         problems = [
             f"{ALERTS_FILE}: rule {name}: {problem}"

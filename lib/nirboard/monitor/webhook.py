@@ -35,7 +35,10 @@ def post(address: str, body: Mapping[str, Any], settings: WebhookSettings) -> No
 
 
 def body_of(message: Alert | Resolution, run: Mapping[str, Any], form: str) -> dict[str, Any]:
-    """`run` has the run's `run_id`, `track`, `simulated` and `report`."""
+    """Write an alert or its end as a webhook's body, in the `json` or the `slack` form.
+
+    `run` has the run's `run_id`, `track`, `simulated` and `report`.
+    """
     status = "firing" if isinstance(message, Alert) else "resolved"
     if form == "json":
         return {"status": status, **asdict(message), **run}

@@ -11,6 +11,8 @@ _FIGURE = re.compile(r"(-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?)(?: of ([1-9][\d,]*) r
 
 @dataclass(frozen=True)
 class Check:
+    """One expectation on one table, and what was observed."""
+
     table: str
     description: str
     severity: str  # critical, warning or info
@@ -23,7 +25,7 @@ class Check:
 
     @property
     def is_vacuous(self) -> bool:
-        """It did not fail only because there was nothing to check."""
+        """Whether it passed only because there was nothing to check."""
         return self.passed and self.observed == NO_DATA
 
     @property

@@ -1,4 +1,4 @@
-"""Great Expectations' Data Docs pages, made to read offline.
+"""Writes Great Expectations' Data Docs pages so that they read offline.
 
 As rendered, each page loads scripts and styles from six hosts, and a logo whose address names the
 context. All of that goes, and one small stylesheet takes its place.
@@ -22,7 +22,7 @@ _STATUS_ICONS = {"fa-check-circle": "✓", "fa-times": "✗", "fa-exclamation-tr
 
 
 def write_data_docs(gate: Gate, folder: Path, *, run_id: str, simulated: bool) -> None:
-    """One page with every suite's result, and the same results as JSON."""
+    """Write one page with every suite's result, and the same results as JSON."""
     view = DefaultJinjaPageView()  # it compiles its templates once
     pages = {table: _render(view, result) for table, result in gate.results.items()}
     results = {table: result.to_json_dict() for table, result in gate.results.items()}

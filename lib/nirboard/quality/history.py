@@ -1,4 +1,4 @@
-"""The Data Docs of all runs: an index, and each check's values over time.
+"""Writes the Data Docs of all runs: an index, and each check's values over time.
 
 It is made from the report folders alone, so it holds the runs of every earlier release too.
 """
@@ -26,6 +26,8 @@ _WIDTH, _HEIGHT, _MARGIN = 200, 36, 6
 
 @dataclass(frozen=True)
 class PastRun:
+    """The checks of one earlier run, as its report folder holds them."""
+
     run_id: str
     folder: str
     finished: datetime
@@ -41,13 +43,19 @@ class CheckInRun(NamedTuple):
 
 
 class Dot(NamedTuple):
+    """One run's point on a check's chart."""
+
     x: float
     y: float
     result: CheckInRun
 
 
 def write_history(reports: Path, recorded: Collection[str]) -> Path:
-    """`recorded` are the ids in the lake: a killed run can leave a report and no board."""
+    """Write the page of all runs' checks into the reports folder, and return its path.
+
+    Only runs whose ids are `recorded` in the lake count: a killed run can leave a report and no
+    board.
+    """
     runs = [run for run in _past_runs(reports) if run.run_id in recorded]
     results = defaultdict(list)
     for run in runs:

@@ -1,4 +1,4 @@
-"""The templates of the Data Docs."""
+"""Renders the templates of the Data Docs."""
 
 from jinja2 import PackageLoader
 

@@ -17,6 +17,7 @@ Suites: TypeAlias = dict[str, ExpectationSuite]
 
 
 def load_suites(files: ConfigFiles) -> Suites:
+    """Load the suite of every table, or raise `ConfigError` for one that is malformed."""
     return {table: _load(files, table) for table in TABLES}
 
 

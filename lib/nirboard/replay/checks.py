@@ -1,4 +1,4 @@
-"""What can be found wrong with a replay before any model is paid to run it."""
+"""Finds what is wrong with a replay before any model is paid to run it."""
 
 import math
 import shutil
@@ -12,6 +12,7 @@ from nirboard.replay.plan import Request
 
 
 def check_request(request: Request, catalogue: Models, home: Path, raw_folder: Path | None) -> None:
+    """Refuse a replay whose models, runner or folder for raw output cannot be used."""
     _check_models(request, catalogue)
     if shutil.which(program := request.runner[0]) is None:
         hint = "; give its arguments as separate words, with no quotes round the whole"
@@ -46,7 +47,7 @@ def _is_a_name(model: str) -> bool:
 
 
 def shortfall(tasks: int, repeats: int, settings: StatisticsSettings) -> str | None:
-    """Why the board will rank no one, if that is already certain."""
+    """Say why the board will rank no model, if that is already certain."""
     if tasks < settings.min_buckets:
         need = f"at least {settings.min_buckets} tasks, and there are {tasks}"
     elif tasks * repeats < settings.min_sessions:

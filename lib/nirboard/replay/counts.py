@@ -1,4 +1,4 @@
-"""How each model's runs ended: what a reader must know before trusting a replay's board."""
+"""Counts how each model's runs ended, which a reader must know before trusting the board."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,6 +10,8 @@ from nirboard.replay.transcript import FAULT, RENAMED
 
 @dataclass(frozen=True, kw_only=True)
 class RunCounts:
+    """One model's runs, and how many of them went wrong in each way."""
+
     model: str
     runs: int
     faults: dict[str, int]
@@ -17,6 +19,7 @@ class RunCounts:
     renamed: int  # runs whose replies named another model
 
     def warnings(self) -> Iterator[str]:
+        """Yield a sentence for each way in which runs went wrong."""
         runs = f"of {self.model}'s {self.runs:,} runs"
         if self.faults:
             causes = ", ".join(f"{count:,} × {fault}" for fault, count in self.faults.items())
@@ -31,7 +34,7 @@ class RunCounts:
 
 
 def count_runs(sessions: Iterable[Mapping[str, Any]]) -> list[RunCounts]:
-    """From rows of `sessions`."""
+    """Count each model's runs and faults, from rows of `sessions`."""
     by_model = defaultdict(list)
     for session in sessions:
         by_model[str(session["model"])].append(session)

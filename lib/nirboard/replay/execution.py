@@ -18,16 +18,19 @@ from nirboard.replay.transcript import Transcriber, Transcript
 
 @dataclass(frozen=True)
 class AttemptRunner:
+    """Runs a replay's attempts through the team's command, and hands on their transcripts."""
+
     request: Request
     transcriber: Transcriber
     record: Callable[[Transcript], None]
     raw_folder: Path | None = None  # where the user wants unredacted output kept
 
     def carry_out(self, runs: Sequence[Attempt], *, has_worked: bool = False) -> None:
-        """Until the runner prints an event, its failures may be its own and not a model's.
+        """Run these attempts, and record each as it ends.
 
-        They are held back meanwhile. `has_worked` says that it did so before a resumption, which
-        is enough where too few runs are left to tell.
+        Until the runner prints an event, its failures may be its own and not a model's. They are
+        held back meanwhile. `has_worked` says that it did so before a resumption, which is enough
+        where too few runs are left to tell.
         """
         size = self.request.settings.probation_tasks * len(self.request.models)
         on_probation = {run.session for run in runs[:size]}

@@ -1,4 +1,4 @@
-"""Finished runs, redacted, from when they end until the lake has them. One file holds one run."""
+"""Keeps finished runs, redacted, until the lake has them. One file holds one run."""
 
 import json
 import shutil
@@ -24,6 +24,8 @@ _SAMPLE: Final = "sample.json"
 
 @dataclass(frozen=True)
 class Journal:
+    """The folder in which one replay keeps its finished runs, so that it can resume."""
+
     home: Path
     folder: Path
 
@@ -40,7 +42,10 @@ class Journal:
         self._write(self.file_of(run), b"".join(map(_line, transcript.events)))
 
     def sample(self) -> list[int] | None:
-        """The ids of the messages that were drawn. A growing lake would give others next time."""
+        """Return the ids of the messages that were drawn, if they have been kept.
+
+        They are kept because a growing lake would give others next time.
+        """
         path = self.folder / _SAMPLE
         return list(json.loads(path.read_bytes())) if path.is_file() else None
 
@@ -56,7 +61,7 @@ class Journal:
             shutil.rmtree(self.folder)
 
     def others(self) -> list[Path]:
-        """The journals of other replays that have not ended."""
+        """List the journals of other replays that have not ended."""
         folders = self.folder.parent.glob("*/")
         return sorted(f for f in folders if f != self.folder and any(f.glob("*.jsonl")))
 

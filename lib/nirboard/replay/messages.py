@@ -1,4 +1,4 @@
-"""Live first messages as tasks: which may be replayed, and how many of each scenario."""
+"""Chooses the live first messages that may be replayed, and how many of each scenario."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -17,13 +17,18 @@ _REMOVED: Final = re.compile(rf"{DIGEST}|\[cut:[0-9]+\]")
 
 @dataclass(frozen=True)
 class FirstMessage:
+    """The message with which a person opened a live session."""
+
     session: str
     event: int
     text: str
 
 
 class FirstMessages:
-    """What executors run. Text is redacted again, so that rules added since apply too."""
+    """Reads a session's first message, if it is whole, on Spark's executors.
+
+    Text is redacted again, so that rules added since it was stored apply too.
+    """
 
     def __init__(self, scoring: Scoring) -> None:
         self._readers = {reader.name: reader for reader in load_readers(scoring.plug_ins)}

@@ -1,4 +1,4 @@
-"""Which runs a replay is made of, under names that are the same each time it is started."""
+"""Plans a replay's runs, under names that are the same each time it is started."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from nirboard.replay.tasks import Task
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """What the user asked for, the tasks apart."""
+    """The replay that the user asked for, apart from its tasks."""
 
     track: Literal["shadow", "benchmark"]
     models: Sequence[str]
@@ -23,7 +23,7 @@ class Request:
     name: str = ""
 
     def digest(self, *more: object) -> str:
-        """Of all that could change a result. The number of runs at a time may vary."""
+        """Digest all that could change a result. The number of runs at a time is left out."""
         settings, limits = self.settings, self.settings.limits
         terms = (settings.repeats, settings.seed, limits.seconds, limits.output_bytes)
         words = [ascii(word) for word in (self.name, *self.runner)]  # they need not be UTF-8
@@ -42,7 +42,7 @@ class Attempt:
     repeat: int
 
     def brief(self) -> bytes:
-        """What the runner reads on its standard input."""
+        """Write the line of JSON that the runner reads on its standard input."""
         task = self.task
         fields = {"model": self.model, "repeat": self.repeat, "track": self.track}
         fields |= {"id": task.id, "prompt": task.prompt, "scenario": task.scenario}
@@ -50,7 +50,10 @@ class Attempt:
 
 
 def plan_runs(replay: str, request: Request, tasks: Sequence[Task], key: Key) -> Iterator[Attempt]:
-    """A task's runs stand together, in an order drawn for it, so an outage hits models alike."""
+    """Yield an attempt for every repeat, task and model.
+
+    A task's runs stand together, in an order drawn for it, so an outage hits models alike.
+    """
     seed = request.settings.seed
     for repeat in range(1, request.settings.repeats + 1):
         for task in sorted(tasks, key=lambda task: digest(seed, repeat, task.id)):

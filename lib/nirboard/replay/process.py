@@ -35,12 +35,15 @@ os.killpg(0, signal.SIGKILL)
 
 
 class StoppedError(Exception):
-    """The replay is ending. The run was cut short through no fault of its model."""
+    """A run was cut short because the replay is ending, through no fault of its model."""
 
 
 @dataclass
 class Output:
-    """Raw text, which stays in memory. Only the tail of `stderr` is kept."""
+    """What one run of the command printed, and how it ended.
+
+    Raw text, which stays in memory. Only the tail of `stderr` is kept.
+    """
 
     started: float  # seconds since 1970
     seconds: float = 0.0
@@ -51,6 +54,10 @@ class Output:
 
 
 def run_command(command: Sequence[str], given: bytes, limits: RunnerLimits, stop: Event) -> Output:
+    """Run the command with `given` as its input, until it ends or passes a limit.
+
+    It raises `StoppedError` if `stop` is set meanwhile.
+    """
     output, began = Output(time.time()), time.monotonic()
     with _started(command, limits) as process, _Pipes(process, given, output) as pipes:
         while process.poll() is None and len(output.stdout) <= limits.output_bytes:

@@ -1,4 +1,4 @@
-"""conf/replay.yaml"""
+"""Reads and checks the settings in conf/replay.yaml."""
 
 from typing import Annotated, Final
 

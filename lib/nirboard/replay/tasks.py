@@ -1,4 +1,4 @@
-"""What every model is asked to do, and the file that holds a benchmark suite."""
+"""Defines the tasks that every model is given, and reads a benchmark suite of them."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,6 +15,8 @@ _LONGEST_ID: Final = 200
 
 @dataclass(frozen=True, kw_only=True)
 class Task:
+    """One thing that every model is asked to do."""
+
     id: str
     prompt: str
     scenario: str | None = None
@@ -33,7 +35,10 @@ class Task:
 
 
 def read_suite(path: Path) -> list[Task]:
-    """One bad line refuses the suite: a benchmark with a task missing is another benchmark."""
+    """Read a suite of tasks from a JSON Lines file.
+
+    One bad line refuses the suite: a benchmark with a task missing is another benchmark.
+    """
     tasks: dict[str, Task] = {}
     for number, line in enumerate(path.read_bytes().split(b"\n"), 1):
         if not line.strip():

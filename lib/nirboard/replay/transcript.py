@@ -1,4 +1,7 @@
-"""A runner's output as one session of redacted events. Whose session it is, we alone say."""
+"""Turns a runner's output into one session of redacted events.
+
+The runner has no say in whose session it is.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,6 +30,8 @@ _MODEL_CALLS: Final = (*REPLY_KINDS, "api_error", "usage")
 
 @dataclass(frozen=True)
 class Transcript:
+    """One attempt's redacted events, and why it failed, if it did."""
+
     run: Attempt
     events: list[Event]
     failure: str | None  # in words that quote nothing
@@ -35,11 +40,14 @@ class Transcript:
 
 @dataclass(frozen=True)
 class Transcriber:
+    """Reads, redacts and labels what a runner printed."""
+
     anonymiser: Anonymiser
     models: Models
     copies_messages: bool = True  # whether a shadow run stores the live message again
 
     def transcribe(self, run: Attempt, output: Output) -> Transcript:
+        """Turn one attempt's output into events. A fault makes the session a failure."""
         said, unreadable = _read(output.stdout)
         fault, failure = _judge(output, said, unreadable)
         events = [self._opening(run, said, fault), *_as_counted(said, failure)]

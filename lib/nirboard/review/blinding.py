@@ -12,6 +12,8 @@ _VERSION = r"(?:[-_ ]?v?[0-9][a-z0-9]*(?:[.-][a-z0-9]+)*|(?:-[a-z0-9]+(?:\.[0-9]
 
 
 class Blindfold:
+    """Replaces the names of models and their makers in the text that a labeller sees."""
+
     def __init__(self, hidden_names: Iterable[str], models: Iterable[str]) -> None:
         # A model called "fast" must not take that word out of every conversation.
         names = {*hidden_names, *(model for model in models if re.search(r"[0-9/-]", model))}
@@ -20,7 +22,7 @@ class Blindfold:
         self._names = re.compile(rf"(?i)(?<![a-z0-9]){name}(?: {name})*(?![a-z])")
 
     def cover(self, turn: ReviewTurn) -> ReviewTurn:
-        """Digests of code go too: they mean nothing to a reader."""
+        """Hide the models' names in a turn, and the digests of code, which mean nothing."""
         request, reply, text = (
             self._names.sub("[model]", _DIGEST.sub("[code]", words))
             for words in (turn.request, turn.reply, turn.text)

@@ -1,4 +1,4 @@
-"""A session as chat messages, in the form that TRL and chat templates take."""
+"""Turns a session into chat messages, in the form that TRL and chat templates take."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -25,6 +25,8 @@ class Reply:
 
 @dataclass
 class Dialogue:
+    """Builds a session's redacted messages and judged replies, one event at a time."""
+
     redact: Callable[[str], str]
     messages: list[Message] = field(default_factory=list)
     replies: list[Reply] = field(default_factory=list)
@@ -34,6 +36,7 @@ class Dialogue:
     _tools: dict[str | None, str] = field(default_factory=dict)
 
     def add(self, event: Event, signals: list[Signal]) -> None:
+        """Take in the next event and its signals. A sub-agent's events make no message."""
         self.verdicts.add(event, signals)
         if event.subagent:
             return

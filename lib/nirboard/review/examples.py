@@ -1,4 +1,4 @@
-"""Training examples from one session: the whole chat if it was confirmed, or each judged reply."""
+"""Makes training examples of a session: the whole chat if confirmed, or each judged reply."""
 
 import json
 import re
@@ -23,7 +23,10 @@ _EXCERPTED = re.compile(rf"{DIGEST}|\[cut:[0-9]+\]")
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingExample:
-    """`prompt` and `completion` are JSON arrays of messages. A chat is all `prompt`."""
+    """One example for the export, or the reason why a session gives none.
+
+    `prompt` and `completion` are JSON arrays of messages. A chat is all `prompt`.
+    """
 
     session: str
     left_out: str | None = None  # why the session gives no example
@@ -42,7 +45,10 @@ def examples(
     settings: ReviewSettings,
     redact: Callable[[str], str],
 ) -> Iterator[TrainingExample]:
-    """Each event comes with the labels that stand for it, whoever gave them."""
+    """Yield one session's training examples in the given form.
+
+    Each event comes with the labels that stand for it, whoever gave them.
+    """
     dialogue, task, user = Dialogue(redact), None, None
     for event, labels in events:
         if event.erased or dialogue.characters > settings.export.max_characters:
@@ -59,7 +65,7 @@ def examples(
 
 
 def line(form: Format, prompt: str, completion: str, *, good: bool, rejected: str | None) -> str:
-    """One line of the file. Its parts are JSON already."""
+    """Write one example as a line of the file. Its parts are JSON already."""
     if form == "chat":
         return f'{{"messages": {prompt}}}\n'
     if form == "paired":

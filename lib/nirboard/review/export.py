@@ -31,6 +31,8 @@ _NEEDS = {
 
 @dataclass
 class Exported:
+    """What an export wrote, and what it left out."""
+
     path: str
     format: Format
     simulated: bool
@@ -47,7 +49,10 @@ class Exported:
 def export(
     corpus: Corpus, path: Path, form: Format, *, as_of: datetime | None, whole: bool
 ) -> Exported:
-    """Reads the sessions twice, since the file is registered with its sessions before it exists."""
+    """Write the lake's training examples to a private JSON Lines file.
+
+    The sessions are read twice, since the file is registered with its sessions before it exists.
+    """
     workspace = corpus.workspace
     with workspace.step("Choosing examples"):
         selection = corpus.select(as_of)

@@ -1,4 +1,4 @@
-"""A label, and how labels and signals stand for each other."""
+"""Defines a label, and translates between labels and signals."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ class Label:
 
 
 def as_labels(signals: Iterable[tuple[str, str | None]], guide: Guide) -> frozenset[str]:
-    """The labels that the detectors would give, from the name and cause of each signal."""
+    """Return the labels that the detectors would give, from each signal's name and cause."""
     return frozenset(
         label
         for name, cause in signals
@@ -39,7 +39,7 @@ def as_labels(signals: Iterable[tuple[str, str | None]], guide: Guide) -> frozen
 
 
 def as_signals(labels: Iterable[str], guide: Guide) -> list[Signal]:
-    """The signals that a detector would find if it agreed with the labels."""
+    """Return the signals that a detector would find if it agreed with the labels."""
     specs = [guide[label] for label in labels if label in guide]
     # A turn has one signal of each name, and a confirmed result outranks an accepted proposal.
     causes = {spec.signal: spec.cause for spec in sorted(specs, key=lambda s: s.cause == "result")}

@@ -1,4 +1,4 @@
-"""What executors run: a stored session to its turns, or to its training examples.
+"""Reads a stored session into its turns or its training examples, on Spark's executors.
 
 Text is redacted again on its way out, so that rules added since it was stored apply too.
 """
@@ -29,7 +29,7 @@ class _Reading:
 
 
 class TurnReading(_Reading):
-    """Turns in the excerpt form that detectors read, whatever `privacy.keep` is."""
+    """Reads a session's turns as the excerpts that detectors see, whatever `privacy.keep` is."""
 
     def __init__(self, scoring: Scoring, settings: ReviewSettings) -> None:
         super().__init__(scoring, settings)
@@ -63,6 +63,8 @@ class TurnReading(_Reading):
 
 
 class ExampleReading(_Reading):
+    """Reads a session's training examples. A label outranks what the detectors found."""
+
     def __init__(self, scoring: Scoring, settings: ReviewSettings, form: Format) -> None:
         super().__init__(scoring, settings)
         self._form = form

@@ -1,4 +1,4 @@
-"""conf/review.yaml"""
+"""Reads and checks the labelling guide and the other settings in conf/review.yaml."""
 
 from typing import Annotated, Final, Literal, Self
 from urllib.parse import urlsplit
@@ -27,6 +27,8 @@ Labeller = Literal["people", "model"]
 
 
 class LabelSpec(Section, frozen=True):
+    """One label of the guide: its meaning, its key on the page, and the signal it stands for."""
+
     signal: str
     cause: str | None = None
     key: Annotated[str, Field(pattern=r"^[a-z]$")]
@@ -89,6 +91,8 @@ class ExportSettings(Section, frozen=True):
 
 
 class ReviewSettings(Section, frozen=True):
+    """The whole of review.yaml."""
+
     labels: dict[Name, LabelSpec] = Field(min_length=1)
     ratings: dict[Name, str] = Field(default_factory=dict)
     uncertain_within: Share

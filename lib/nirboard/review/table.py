@@ -1,4 +1,4 @@
-"""The `labels` table. Rows are only ever added, and the latest stands."""
+"""Reads and writes the `labels` table. Rows are only ever added, and the latest stands."""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,16 +14,18 @@ LABEL = schema_of(Label)
 
 
 def add_labels(lake: Lake, labels: Sequence[Label]) -> None:
+    """Append these labels to the lake."""
     if labels:
         lake.append("labels", frame_of(lake.spark, labels, LABEL).coalesce(1))
 
 
 def all_labels(lake: Lake) -> DataFrame:
+    """Read every label ever given. A lake with none gives an empty frame."""
     return lake.read("labels") if lake.exists("labels") else frame_of(lake.spark, [], LABEL)
 
 
 def standing_labels(lake: Lake) -> DataFrame:
-    """For each labelled turn, people's latest label, or else the judge's."""
+    """Select for each labelled turn people's latest label, or else the judge's."""
     by_people = F.col("labelled_by") == "people"
     turn = Window.partitionBy("event").orderBy(by_people.desc(), F.col("time").desc())
     usable = all_labels(lake).where(F.col("labels").isNotNull())
@@ -31,6 +33,7 @@ def standing_labels(lake: Lake) -> DataFrame:
 
 
 def collect_labels(rows: DataFrame) -> dict[int, Label]:
+    """Bring rows of `labels` to the driver, by event."""
     return {
         row["event"]: Label(**row | {"ratings": dict(row["ratings"])})
         for row in rows.select(*LABEL.names).toArrow().to_pylist()
@@ -38,6 +41,7 @@ def collect_labels(rows: DataFrame) -> dict[int, Label]:
 
 
 def signals_by_event(lake: Lake) -> DataFrame:
+    """Gather the names and causes of each event's signals into one row."""
     found = F.collect_list(F.struct("name", "cause")).alias("signals")
     return lake.read("signals").groupBy("event").agg(found)
 

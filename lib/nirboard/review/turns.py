@@ -1,4 +1,4 @@
-"""What gets labelled: a person's turn that follows a reply, with just enough before it."""
+"""Finds what gets labelled: a person's turn that follows a reply, with just enough before it."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from nirboard.events import REPLY_KINDS, Event
 
 @dataclass(frozen=True, kw_only=True)
 class ReviewTurn:
+    """A person's turn, with the request and the reply that came before it."""
+
     event: int
     session: str
     number: int  # among the session's turns that follow a reply, from 0
@@ -19,7 +21,10 @@ class ReviewTurn:
 
 
 def follow_ups(session: str, events: Iterable[Event]) -> Iterator[ReviewTurn]:
-    """`reply` is what the detectors take for the agent's last words."""
+    """Yield each of the person's turns that follows a reply.
+
+    `reply` is what the detectors take for the agent's last words.
+    """
     request, number, tool_calls = "", 0, 0
     reply: str | None = None
     answered = False

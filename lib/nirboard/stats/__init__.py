@@ -1,6 +1,7 @@
-"""From one row per session to a leaderboard. docs/reference/method.md explains the method.
+"""Turns one row per session into a leaderboard, as docs/reference/method.md explains.
 
-A backend surveys the sessions and sums them into cells; everything after that is numpy.
+A backend makes a first pass over the sessions, and then sums them into cells. Everything after that
+is numpy.
 """
 
 from nirboard.stats.board import Board, Pair, Row

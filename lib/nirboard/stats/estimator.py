@@ -1,4 +1,4 @@
-"""The estimator, from end to end."""
+"""Runs the estimator from end to end: sums, slices, checks and comparisons."""
 
 from collections.abc import Iterator
 from datetime import datetime

@@ -52,6 +52,8 @@ class Movement:
 
 @dataclass(frozen=True, kw_only=True)
 class Trend:
+    """How the models moved between two stretches of time."""
+
     before: str
     after: str
     movements: list[Movement]
@@ -73,6 +75,8 @@ class Generation:
 
 @dataclass(frozen=True, kw_only=True)
 class RandomisationTest:
+    """The randomisation test of two models. `p` is None if it could not be made."""
+
     metric: str
     model: str
     other: str
@@ -109,6 +113,8 @@ class Bargain:
 
 @dataclass(frozen=True, kw_only=True)
 class Gaming:
+    """A model that may do well on `metric` only because it does less of what `fell`."""
+
     model: str
     metric: str
     fell: list[str]

@@ -18,7 +18,10 @@ COST_PER_SUCCESS: Final = "cost_per_success"
 
 
 class Requirement(Section, frozen=True):
-    """`column` must be non-zero in some session, and in `min_share` of them if that is given."""
+    """What the logs must hold for a metric to have a value.
+
+    `column` must be non-zero in some session, and in `min_share` of them if that is given.
+    """
 
     column: str
     per: Literal["board", "model"]
@@ -53,6 +56,8 @@ class Score(Section, frozen=True):
 
 
 class Metrics(Section, frozen=True):
+    """Every metric and score that is defined, by name."""
+
     metrics: dict[str, Metric]
     scores: dict[str, Score]
 
@@ -71,13 +76,14 @@ class Metrics(Section, frozen=True):
         return tuple(sorted({rule.column for m in self.metrics.values() for rule in m.requires}))
 
     def without_family(self, family: Family) -> Self:
+        """Return the metrics and scores of all other families."""
         return type(self)(
             metrics={name: m for name, m in self.metrics.items() if m.family != family},
             scores={name: s for name, s in self.scores.items() if s.family != family},
         )
 
     def only(self, names: Collection[str]) -> Self:
-        """Those of `names` that are defined, with the metrics that they are made of."""
+        """Keep those of `names` that are defined, with the metrics that they are made of."""
         scores = {name: score for name, score in self.scores.items() if name in names}
         used = {*names, *(part for score in scores.values() for part in score.weights)}
         used |= {m.companion for name, m in self.metrics.items() if name in used and m.companion}
@@ -86,7 +92,7 @@ class Metrics(Section, frozen=True):
         )
 
     def parts(self, score: str) -> dict[str, float]:
-        """A score's weights, with each conditional metric replaced by its companion."""
+        """Return a score's weights, with each conditional metric replaced by its companion."""
         parts: dict[str, float] = {}
         for name, weight in self.scores[score].weights.items():
             if weight > 0:

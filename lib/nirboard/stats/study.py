@@ -11,7 +11,10 @@ from nirboard.time_range import TimeRange, microseconds
 
 @dataclass(frozen=True)
 class Study:
-    """`stretches` replaces the last two weeks in the trend. `test` is for a randomisation test."""
+    """How an experiment was routed, and which comparisons are wanted of it.
+
+    `stretches` replaces the last two weeks in the trend. `test` is for a randomisation test.
+    """
 
     routing: RoutingSettings
     comparisons: ComparisonSettings
@@ -32,7 +35,7 @@ class Study:
         return [microseconds(period.start) for period in self.routing.periods if period.start]
 
     def reference_among(self, names: Sequence[str], models: Collection[int]) -> list[int]:
-        """The reference models, or none if any of them is not among `models`."""
+        """Return the reference models, or none if any of them is not among `models`."""
         wanted = set(self.comparisons.reference)
         found = [model for model in sorted(models) if names[model] in wanted]
         return found if len(found) == len(wanted) else []
@@ -40,4 +43,5 @@ class Study:
 
 @cache
 def shipped_study() -> Study:
+    """Return the study that the default configuration describes."""
     return Study.of(ConfigFiles().settings())

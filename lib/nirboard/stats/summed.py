@@ -1,4 +1,4 @@
-"""The sessions, summed once into all that the estimates, the checks and the comparisons need."""
+"""Sums the sessions once into all that the estimates, the checks and the comparisons need."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -31,7 +31,10 @@ SESSION_LENGTHS: Final = ("turns", "tool_calls", "commands")
 
 @dataclass(frozen=True)
 class Summed:
-    """Each pass beyond the first two is made when something asks for it, and only once."""
+    """The sums of a table of sessions, with the settings under which they were made.
+
+    Each pass beyond the first two is made when something asks for it, and only once.
+    """
 
     sessions: Sessions
     metrics: Metrics
@@ -117,16 +120,17 @@ class Summed:
         }
 
     def roster_of(self, cells: Cells) -> Roster:
+        """Decide which models are ranked in the slice that these cells make up."""
         return make_roster(cells, self.timeline, self.settings, self.plan.clusters.usual)
 
     def parts(self, name: str) -> Iterator[tuple[str, Cells]]:
-        """The slices of one stratum or facet that may be shown."""
+        """Yield the name and the cells of each slice of a field that may be shown."""
         for value in self.levels[name]:
             cells, inside = self.split(name, value)
             yield f"{name}={value}", cells.where(inside)
 
     def split(self, name: str, value: str) -> tuple[Cells, Mask]:
-        """Cells that hold every session, and those of them in one slice."""
+        """Return cells that hold every session, and a mask of those in one slice."""
         if name in self.columns.strata:
             return self.cells, self.cells.labelled(self.columns.strata.index(name), value)
         cells = self.facets[name]
@@ -151,7 +155,7 @@ def sum_sessions(
     study: Study,
     window_end: datetime | None = None,
 ) -> Summed | None:
-    """None if there are no sessions."""
+    """Make the first pass and plan the sums, or return None if there are no sessions."""
     _check_columns(sessions.columns, metrics)
     survey, pairing = take_first_pass(sessions, metrics), None
     if not survey.sessions:
@@ -167,6 +171,7 @@ def sum_sessions(
 
 
 def is_outcome(name: str, metrics: Metrics) -> bool:
+    """Say whether the model influences this column, so that it cannot be held fixed."""
     return name in (*metrics.summed, *SESSION_LENGTHS)
 
 

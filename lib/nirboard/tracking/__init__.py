@@ -1,4 +1,4 @@
-"""MLflow: one run for each leaderboard, and one child run for each model on it."""
+"""Logs to MLflow one run for each leaderboard, and one child run for each model on it."""
 
 import os
 

@@ -29,7 +29,7 @@ _LATER_REQUESTS = {
 
 @contextmanager
 def connect(store: Store) -> Iterator[tuple[MlflowClient, str]]:
-    """The client, and the id of the store's experiment."""
+    """Connect to the store with short timeouts, and yield the client and its experiment's id."""
     for name in ("mlflow", "urllib3"):
         logging.getLogger(name).setLevel(logging.ERROR)
     if urlsplit(store.uri).scheme.startswith(_DATABASE_SERVERS):
@@ -43,6 +43,7 @@ def connect(store: Store) -> Iterator[tuple[MlflowClient, str]]:
 
 
 def open_experiment(client: MlflowClient, store: Store, name: str) -> str:
+    """Return the id of the experiment of this name, creating it if there is none."""
     if existing := client.get_experiment_by_name(name):
         return str(existing.experiment_id)
     return client.create_experiment(
@@ -54,7 +55,10 @@ def open_experiment(client: MlflowClient, store: Store, name: str) -> str:
 
 
 def find_runs(client: MlflowClient, experiment: str, where: Mapping[str, str]) -> Iterator[Run]:
-    """The values must be words of ours: MLflow's filters have no way to escape a user's."""
+    """Yield the experiment's runs whose fields have these values.
+
+    The values must be words of ours: MLflow's filters have no way to escape a user's.
+    """
     query = " and ".join(f"{field} = '{value}'" for field, value in where.items())
     page = client.search_runs([experiment], query)
     yield from page

@@ -1,4 +1,4 @@
-"""A run's name and description in MLflow: enough to skip the report on a quiet week."""
+"""Writes a run's name and description for MLflow: enough to skip the report on a quiet week."""
 
 import re
 from dataclasses import replace
@@ -13,14 +13,14 @@ _MOST_ALERTS = 5
 
 
 def name_run(run: Run) -> str:
-    """By the end of its window, which stays the same when a week is run again."""
+    """Name a run by the end of its window, which stays the same when a week is run again."""
     kind = f"{run.track} board" if run.status == "published" else "failed run"
     when = f"to {run.window_end:%Y-%m-%d}" if run.window_end else f"{run.finished:%Y-%m-%d %H:%M}"
     return f"{'simulated ' * run.simulated}{kind} {when}"
 
 
 def describe_run(summary: RunSummary) -> str:
-    """The run's summary.md with its alerts first, in as many whole paragraphs as a tag holds."""
+    """Write the run's summary with its alerts first, in as many paragraphs as a tag holds."""
     _title, *rest = render_markdown(replace(summary, monitoring=Monitoring())).split("\n\n")
     page = "index.html" if summary.board else "data-docs/index.html"
     ending = f"The rest is in {page}, among the artifacts."

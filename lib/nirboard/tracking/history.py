@@ -1,4 +1,4 @@
-"""One run for each model whose metrics have a point for every board, which MLflow draws as lines.
+"""Keeps a run for each model with a point for every board, which MLflow draws as lines.
 
 MLflow cannot take a point back. So a line is only a view of the models' own runs: it is extended
 when a board comes after its last, and drawn anew when a board replaces or precedes one.
@@ -39,6 +39,8 @@ _NOTE = (
 
 
 class Point(NamedTuple):
+    """One model's figures on one board."""
+
     step: int
     time: int  # in milliseconds
     metrics: Mapping[str, float]

@@ -35,7 +35,7 @@ _TABLE = "leaderboard.json"
 
 
 def log_run(store: Store, run: TrackedRun) -> str:
-    """Returns MLflow's id for the run."""
+    """Log the board, a child run for each model and their history. Return MLflow's run id."""
     with connect(store) as (client, experiment):
         attempt = _Attempt(client, experiment, run, _begun(client, experiment, run))
         parent = attempt.log_board()

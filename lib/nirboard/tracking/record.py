@@ -19,6 +19,8 @@ TAG_LENGTH = 5000
 
 @dataclass(frozen=True)
 class Input:
+    """A table or a source that a run read."""
+
     name: str
     role: str  # raw, or the lake table's name
     version: int | None  # of a Delta table
@@ -26,6 +28,8 @@ class Input:
 
 @dataclass(frozen=True)
 class TrackedRun:
+    """One run's parameters, tags, counts, rows and artifacts, as MLflow will get them."""
+
     name: str
     description: str
     published: bool

@@ -1,4 +1,4 @@
-"""Where runs are logged, and MLflow's UI on that place."""
+"""Finds the store in which runs are logged, and starts MLflow's UI on it."""
 
 import os
 import re
@@ -16,13 +16,15 @@ from nirboard.home import InHome
 
 @dataclass(frozen=True)
 class Store:
+    """An MLflow tracking store, and the experiment in it that takes the runs."""
+
     uri: str
     experiment: str
     artifacts: Path | None  # None where a server decides
 
     @classmethod
     def of(cls, settings: TrackingSettings, home: Path) -> Self:
-        """The configured store, else SQLite in the home."""
+        """Choose the configured store, or else the environment's, or else SQLite in the home."""
         uri = settings.uri or os.environ.get("MLFLOW_TRACKING_URI") or local_uri(home)
         # Left alone, a database store would put artifacts under the current directory.
         served = uri.startswith(("http://", "https://", "databricks"))
@@ -44,6 +46,7 @@ def local_uri(home: Path) -> str:
 
 
 def check_ui(store: Store, home: Path, port: int) -> None:
+    """Refuse to start the UI if there are no runs yet, or if the port is taken."""
     if store.is_unmade_in(home):
         raise InputError(f"{home} holds no runs yet; start with `nirboard run`, or give --home")
     with socket.socket() as probe:
@@ -55,7 +58,10 @@ def check_ui(store: Store, home: Path, port: int) -> None:
 
 
 def become_ui(store: Store, port: int) -> NoReturn:
-    """Replaces this process, so that stopping it stops the server. Loopback only."""
+    """Replace this process with MLflow's UI, which listens on the loopback address only.
+
+    So stopping this process stops the server.
+    """
     assert store.artifacts is not None
     arguments = [
         *(sys.executable, "-m", "mlflow", "ui", "--artifacts-destination", str(store.artifacts)),

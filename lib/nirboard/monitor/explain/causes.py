@@ -1,4 +1,4 @@
-"""Why a figure moved: which parts, which kinds of error, and whether by rate or by mix."""
+"""Explains why a figure moved: which parts, which kinds of error, and whether by rate or mix."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -35,14 +35,17 @@ _SHIFT: Final = 0.05
 
 @dataclass(frozen=True)
 class Attribution:
-    """The account of one ratio's move in one scope."""
+    """Explains how one ratio moved in one scope."""
 
     reading: Measurement
     tally: Tally
     least_users: int
 
     def sentences(self) -> list[str]:
-        """A shift of mix comes first when it is the larger part."""
+        """Say which parts of the traffic the change comes from.
+
+        A shift of mix comes first when it is the larger part.
+        """
         whole = Decomposition.of(self.tally)
         if whole is None:
             return []
@@ -114,7 +117,7 @@ def _divided(cells: Tally, field: str) -> dict[Scope, Counts]:
 
 
 def excess_parts(reading: Measurement, tally: Tally, least_users: int) -> Iterator[str]:
-    """The tools, scenarios and models that lie furthest past a threshold, by their weight."""
+    """Name the tools, scenarios and models that add most to the excess over a threshold."""
     scope, threshold = reading.sign.scope, reading.contrast.reference
 
     def excess(counts: Counts) -> float:
@@ -137,7 +140,10 @@ def excess_parts(reading: Measurement, tally: Tally, least_users: int) -> Iterat
 
 
 def own_and_others(model: Scope, tally: Tally, metric: Metric, stretches: Stretches) -> list[str]:
-    """NIR is relative, so it also falls when the other models get better."""
+    """Say how the metric moved for this model, and how for the others.
+
+    NIR is relative, so it also falls when the other models get better.
+    """
     own = within(tally, model)
     sides = own, {cell: counts for cell, counts in tally.items() if cell not in own}
     totals = [Counts.total(side.values()) for side in sides if side]
@@ -152,7 +158,7 @@ def own_and_others(model: Scope, tally: Tally, metric: Metric, stretches: Stretc
 
 
 def volume_parts(reading: Measurement, tally: Tally, least_users: int) -> Iterator[str]:
-    """The scenarios and models whose sessions account for a change in volume."""
+    """Name the scenarios and models whose sessions account for a change in volume."""
     scope, direction = reading.sign.scope, reading.sign.direction
     for field in ("scenario", "model"):
         sizes = {
@@ -171,7 +177,7 @@ def volume_parts(reading: Measurement, tally: Tally, least_users: int) -> Iterat
 
 
 def error_kinds(traffic: Traffic, scope: Scope, *, standing: bool) -> tuple[list[str], list[str]]:
-    """Sentences on the kinds of failure that account for a rise or a level, and their sessions."""
+    """Describe the kinds of failure behind a rise or a level, and list sessions with them."""
     cells = within(traffic.tally(FAILED_CALLS), scope)
     kinds: dict[str, list[Failures]] = defaultdict(list)
     for failures in traffic.failures():

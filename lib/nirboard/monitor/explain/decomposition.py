@@ -1,4 +1,4 @@
-"""Kitagawa's split of a change in a rate into changes of rate within cells, and a shift of mix."""
+"""Splits a change in a rate into changes within cells and a shift of mix, after Kitagawa."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -9,7 +9,10 @@ from nirboard.monitor.scope import Scope
 
 @dataclass(frozen=True)
 class Decomposition:
-    """All the effects sum to `recent` less `before`."""
+    """What each cell adds to a change, through its own rate and through its share.
+
+    All the effects sum to `recent` less `before`.
+    """
 
     before: float
     recent: float
@@ -18,7 +21,10 @@ class Decomposition:
 
     @classmethod
     def of(cls, tally: Tally) -> Self | None:
-        """A cell that lies in one stretch only has no change of rate: it is all mix."""
+        """Split a tally's change, or return None if either stretch is empty.
+
+        A cell that lies in one stretch only has no change of rate: it is all mix.
+        """
         whole = Counts.total(tally.values()) if tally else None
         if whole is None or not (whole.size(BEFORE) and whole.size(RECENT)):
             return None

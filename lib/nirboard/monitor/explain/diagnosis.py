@@ -1,4 +1,4 @@
-"""A fault, written up as an alert: its figures, its likely causes and sessions to read."""
+"""Writes a fault up as an alert, with its figures, its likely causes and sessions to read."""
 
 import hashlib
 from collections.abc import Iterable, Sequence
@@ -40,11 +40,14 @@ _OF_CALLS: Final = (FAILED_CALLS.numerator, "shell_errors", "tool_errors")
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """Looks for the causes of one run's faults."""
+
     facts: Facts
     settings: AlertSettings
     critical: float
 
     def alert(self, fault: Fault) -> Alert:
+        """Write up one fault as a new alert."""
         lead, clock = fault.lead, self.facts.clock
         suspect = self._suspect(lead)
         causes, sessions = self._account(lead, suspect)

@@ -1,7 +1,7 @@
-"""One fault trips many rules in many slices. This finds the few faults that account for them all.
+"""Groups the findings of many rules, in many slices, into the few faults behind them.
 
-The strongest finding leads. Every other is tested again without the traffic that it names, and
-is its symptom if it then no longer fires. What still fires has another cause, and leads next.
+The strongest finding leads. Every other is tested again without the traffic that it names, and is
+its symptom if it then no longer fires. What still fires has another cause, and leads next.
 """
 
 from collections.abc import Sequence
@@ -23,6 +23,8 @@ _STARVES: Final = (("gate", "freshness"), ("freshness", "volume"))
 
 @dataclass
 class Fault:
+    """One thing that is wrong: the finding that leads, and those that it explains."""
+
     lead: Measurement
     members: list[Measurement] = field(default_factory=list)
     places: list[AlertKey] = field(default_factory=list)  # each lead that was joined into it
@@ -39,10 +41,12 @@ class Fault:
         return [reading.sign for reading in (self.lead, *self.symptoms)]
 
     def includes(self, sign: AlertKey) -> bool:
+        """Say whether this finding has been put down to the fault."""
         return any(reading.sign == sign for reading in (self.lead, *self.members))
 
 
 def find_faults(readings: Sequence[Measurement], critical: float) -> list[Fault]:
+    """Group the measurements that fire into faults, with causes before their effects."""
     fired = {reading.sign: reading for reading in readings if reading.fires(critical)}
     rest = dict(fired)  # what is left of each, without the traffic of the leads so far
     leads: list[Measurement] = []

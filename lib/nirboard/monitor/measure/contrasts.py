@@ -1,9 +1,9 @@
-"""A recent figure against a reference. Buckets are random groups of users, so they are what varies.
+"""Tests a recent figure against a reference, over buckets that are random groups of users.
 
 Each contrast answers two questions. How large is the gap, with every session counted? And do many
 users show it? For the second, no bucket may weigh much, and residuals are taken from what the
-figure would be if nothing were wrong. One user is then worth about one standard error, however
-many calls they fail.
+figure would be if nothing were wrong. One user is then worth about one standard error, however many
+calls they fail.
 """
 
 import math
@@ -21,6 +21,8 @@ _HEAVIEST: Final = 2
 
 
 class Contrast(NamedTuple):
+    """A recent figure beside its reference, with the uncertainty of the gap."""
+
     reference: float
     value: float
     level: float  # the recent figure as it was logged, whatever mix `value` stands for
@@ -30,17 +32,19 @@ class Contrast(NamedTuple):
 
     @classmethod
     def plain(cls, reference: float, value: float, se: float = 0) -> "Contrast":
+        """Make a contrast of two figures that were estimated elsewhere, or are exact."""
         return cls(reference, value, value, se, size=_over(value - reference, se**2))
 
 
 def critical_value(false_alarms: float, tests: int, buckets: int) -> float:
-    """Bonferroni's correction, for tests that each look one way."""
+    """Return the t that each of `tests` one-sided tests must pass, after Bonferroni."""
     return float(-stdtrit(buckets - 1, false_alarms / max(tests, 1)))
 
 
 def change_of_rate(
     strata: Iterable[Counts], min_buckets: int, *, is_share: bool
 ) -> Contrast | None:
+    """Compare a rate in the two stretches on one mix, or return None on too few buckets."""
     shared = [stratum for stratum in strata if stratum.size(BEFORE) and stratum.size(RECENT)]
     if not shared:
         return None
@@ -62,6 +66,7 @@ def change_of_rate(
 def rate_against(
     counts: Counts, threshold: float, min_buckets: int, *, is_share: bool
 ) -> Contrast | None:
+    """Compare the recent rate with a threshold, or return None on too few buckets."""
     if counts.buckets(RECENT) < min_buckets:
         return None
     top, bottom, rate = counts.top[RECENT], counts.bottom[RECENT], counts.rate(RECENT)
@@ -81,7 +86,10 @@ def rate_against(
 
 
 def change_of_size(counts: Counts) -> Contrast:
-    """The standard error is that of the ratio, in sessions."""
+    """Compare the number of sessions in the two stretches.
+
+    The standard error is that of the ratio, in sessions.
+    """
     was, now = counts.bottom
     before, recent = counts.size(BEFORE), counts.size(RECENT)
     spread = _variance_of_sum((now - recent / before * was) / (1 - was / before))

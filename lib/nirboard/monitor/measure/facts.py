@@ -17,6 +17,7 @@ class Stretches(NamedTuple):
 
     @classmethod
     def up_to(cls, moment: datetime, settings: StretchSettings) -> Self:
+        """Place both stretches so that the recent one has settled by `moment`."""
         end = moment - timedelta(hours=settings.settle_hours)
         start, lag = end - timedelta(days=settings.days), timedelta(days=settings.earlier_by_days)
         return cls(TimeRange(start - lag, end - lag), TimeRange(start, end))
@@ -35,6 +36,8 @@ class Drift(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Facts:
+    """The board, checks, traffic and calibrations of one run, as the rules see them."""
+
     clock: datetime  # the time that the run is about: --as-of, else the present
     metrics: Metrics
     board: Board | None = None  # None when the quality gate failed

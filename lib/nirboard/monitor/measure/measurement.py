@@ -33,6 +33,8 @@ class AlertSubject:
 
 @dataclass(frozen=True)
 class Measurement:
+    """What one rule measured in one scope, against one of its limits."""
+
     sign: AlertKey
     subject: AlertSubject
     contrast: Contrast
@@ -50,31 +52,38 @@ class Measurement:
 
     @property
     def strength(self) -> float:
-        """It is greatest in the scope that holds all of a change, and little else."""
+        """How strongly this scope shows the change.
+
+        It is greatest in the scope that holds all of a change, and little else.
+        """
         preference = _PREFER_NARROWER ** len(self.sign.scope.named)
         return self.sign.direction * self.contrast.size * preference
 
     def bounds(self, critical: float) -> tuple[float, float]:
+        """Return the interval of the gap, at this critical value."""
         reach = critical * self.contrast.se
         return self.interval or (self.change - reach, self.change + reach)
 
     def fires(self, critical: float) -> bool:
+        """Say whether the gap is clearly past the margin, and shows in many users."""
         direction, breadth = self.sign.direction, self.contrast.breadth
         least = min(direction * bound for bound in self.bounds(critical))
         is_broad = breadth is None or direction * breadth > critical
         return is_broad and least > self.margin + ROUNDING * abs(self.contrast.reference)
 
     def without(self, scopes: Sequence[Scope]) -> Self | None:
+        """Measure again without these scopes, or return None if that cannot be done."""
         if not any(map(self.sign.scope.overlaps, scopes)):
             return self
         return self.again(scopes) if self.again else None
 
     def lies_in(self, scope: Scope) -> bool:
-        """Less than half of the gap is left without that scope."""
+        """Say whether less than half of the gap is left without that scope."""
         left = self.without([scope])
         return left is None or self.sign.direction * (left.change - self.change / 2) < 0
 
     def retested_by(self, again: Callable[[Sequence[Scope]], Self | None]) -> Self:
+        """Return a copy that `without` measures again with this function."""
         return replace(self, again=again)
 
     def title(self) -> str:

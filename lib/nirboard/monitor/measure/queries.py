@@ -1,4 +1,4 @@
-"""Two stretches of one track, summed for the alert rules. No query here reads any text."""
+"""Sums two stretches of one track in Spark, for the alert rules. No query reads any text."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -38,7 +38,7 @@ class SessionSpan(NamedTuple):
 
 
 def span_of(sessions: DataFrame, limit: datetime) -> SessionSpan:
-    """When the first and the last session began, leaving out any that is dated after `limit`."""
+    """Find when the first and the last session began, leaving out any dated after `limit`."""
     micros = F.unix_micros("started")
     ends = sessions.where(F.col("started") <= F.lit(limit)).agg(F.min(micros), F.max(micros))
     return SessionSpan(*(n if n is None else moment_of(n) for n in ends.collect()[0]))
@@ -46,6 +46,8 @@ def span_of(sessions: DataFrame, limit: datetime) -> SessionSpan:
 
 @dataclass(frozen=True)
 class Sources:
+    """The lake's tables that the alert rules are measured on."""
+
     sessions: DataFrame  # of one track, each with a model
     events: DataFrame  # each with its session
     signals: DataFrame
@@ -53,7 +55,7 @@ class Sources:
 
 @dataclass(frozen=True)
 class SparkTraffic:
-    """The `Traffic` protocol. One query sums all of `ratios`, and one more the calls."""
+    """Implements `Traffic` in Spark. One query sums all of `ratios`, and one more the calls."""
 
     sources: Sources
     stretches: Stretches

@@ -1,4 +1,4 @@
-"""Readings from the sessions of two stretches: rates in every slice, and volume."""
+"""Measures rates in every slice, and volume, from the sessions of two stretches."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ from nirboard.monitor.settings import AlertRule, Limit
 
 @dataclass(frozen=True)
 class RateMeter:
-    """One rule on one subject."""
+    """Measures one subject against the limits of one rule."""
 
     name: str
     rule: AlertRule
@@ -40,7 +40,10 @@ class RateMeter:
         return Scope(self.rule.model, self.rule.scenario, self.rule.tool)
 
     def rates(self, tally: Tally, by: Sequence[str], held: Sequence[str]) -> Iterator[Measurement]:
-        """In each slice `by` those fields. The mix of the `held` ones makes no change."""
+        """Measure the rate in each slice that the fields in `by` make.
+
+        The mix of the `held` fields is held still, so that its shifts count as no change.
+        """
         for scope, cells in slices(tally, self.whole, by):
             for limit in self.rule.limits:
                 measure = partial(self._rate, limit, scope, held, cells)
@@ -48,7 +51,10 @@ class RateMeter:
                     yield reading.retested_by(measure)
 
     def volumes(self, tally: Tally, limits: Sequence[Limit]) -> Iterator[Measurement]:
-        """A model's share is the router's choice, so only scenarios are looked into."""
+        """Measure the number of sessions against each limit.
+
+        A model's share is the router's choice, so only scenarios are looked into.
+        """
         for limit in limits:
             if limit.standing:  # a count is exact, and may be 0
                 count = sum(cell.size(RECENT) for cell in within(tally, self.whole).values())

@@ -21,6 +21,8 @@ SESSIONS: Final = "sessions"
 
 
 class Ratio(NamedTuple):
+    """The two columns whose sums make a rate."""
+
     numerator: str
     denominator: str = SESSIONS
 
@@ -30,7 +32,10 @@ FAILED_CALLS: Final = Ratio("failures", "calls")
 
 @dataclass(frozen=True)
 class Counts:
-    """Each array has a row for BEFORE and one for RECENT, and a column for each bucket."""
+    """The sums of a ratio's numerator and denominator in one cell.
+
+    Each array has a row for BEFORE and one for RECENT, and a column for each bucket.
+    """
 
     top: Floats
     bottom: Floats
@@ -51,7 +56,7 @@ class Counts:
         return int(np.count_nonzero(self.bottom[stretch]))
 
     def users(self, stretch: int) -> int:
-        """At least so many: two users may share a bucket."""
+        """Count the users in a stretch. It is a lower bound, as two may share a bucket."""
         return int(self.people[stretch].sum())
 
 
@@ -76,18 +81,21 @@ class Traffic(Protocol):
 
     @property
     def least_users(self) -> int:
-        """A scenario or a tool with fewer would single someone out."""
+        """The fewest users that a scenario or a tool needs to be named, singling no one out."""
 
     def tally(self, ratio: Ratio) -> Tally: ...
 
     def failures(self) -> Sequence[Failures]: ...
 
     def worst(self, ratio: Ratio, scope: Scope, rate: float, direction: int) -> Sequence[str]:
-        """The recent sessions that lie furthest from `rate`, in that direction."""
+        """List the recent sessions that lie furthest from `rate`, in that direction."""
 
 
 def tally_of(rows: pa.Table, ratio: Ratio, buckets: int) -> Tally:
-    """`rows` has a scope's fields, `stretch`, `bucket`, `person` and the ratio's columns."""
+    """Gather summed rows into the counts of each cell.
+
+    `rows` has a scope's fields, `stretch`, `bucket`, `person` and the ratio's columns.
+    """
     fields = [field for field in Scope._fields if field in rows.column_names]
     names = [rows[field].combine_chunks().dictionary_encode() for field in fields]
     sizes = [len(column.dictionary) or 1 for column in names]
@@ -114,10 +122,12 @@ def tally_of(rows: pa.Table, ratio: Ratio, buckets: int) -> Tally:
 
 
 def within(tally: Tally, scope: Scope) -> Tally:
+    """Keep the cells that lie in a scope."""
     return {cell: counts for cell, counts in tally.items() if cell.overlaps(scope)}
 
 
 def split(tally: Tally, fields: Sequence[str]) -> dict[Scope, Tally]:
+    """Divide the cells by their values of these fields."""
     parts: dict[Scope, dict[Scope, Counts]] = defaultdict(dict)
     for cell, counts in tally.items():
         parts[cell.only(fields)][cell] = counts
@@ -125,7 +135,7 @@ def split(tally: Tally, fields: Sequence[str]) -> dict[Scope, Tally]:
 
 
 def slices(tally: Tally, whole: Scope, fields: Sequence[str]) -> Iterator[tuple[Scope, Tally]]:
-    """`whole`, and every part of it that some of `fields` pick out."""
+    """Yield the scope `whole`, and every part of it that some of `fields` pick out."""
     free = [field for field in fields if field not in whole.named]
     for size in range(len(free) + 1):
         for chosen in combinations(free, size):
@@ -133,5 +143,8 @@ def slices(tally: Tally, whole: Scope, fields: Sequence[str]) -> Iterator[tuple[
 
 
 def may_name(scope: Scope, users: int, least: int) -> bool:
-    """A model is named whoever used it, as on a board."""
+    """Say whether a scope has enough users to be named in an alert.
+
+    A model is named whoever used it, as on a board.
+    """
     return users >= least or (scope.scenario is None and scope.tool is None)

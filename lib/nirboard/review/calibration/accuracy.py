@@ -1,4 +1,4 @@
-"""Precision and recall of the detectors against people's labels, and their drift."""
+"""Measures the detectors' precision and recall against people's labels, and their drift."""
 
 import math
 from collections import defaultdict
@@ -39,6 +39,7 @@ class Rate:
 
     @classmethod
     def of(cls, trials: Sequence[tuple[Checked, bool]]) -> Self | None:
+        """Estimate the share of hits among these turns, or return None if there are none."""
         if not trials:
             return None
         sums: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
@@ -58,7 +59,10 @@ class Rate:
 
 @dataclass(frozen=True)
 class Accuracy:
-    """With no model, all models together. A rate is None if no turn bears on it."""
+    """One detector's precision and recall, for one model or, with None, for all together.
+
+    A rate is None if no turn bears on it.
+    """
 
     label: str
     model: str | None
@@ -68,7 +72,10 @@ class Accuracy:
 
 @dataclass(frozen=True)
 class Change:
-    """The interval holds for all the changes of one calibration at once."""
+    """How a detector's precision or recall moved between two calibrations.
+
+    The interval holds for all the changes of one calibration at once.
+    """
 
     label: str
     measure: str
@@ -80,6 +87,7 @@ class Change:
 
 
 def accuracy(turns: Sequence[Checked], label: str, model: str | None = None) -> Accuracy:
+    """Measure one label's precision and recall, on one model's turns or on all."""
     turns = [turn for turn in turns if model in (None, turn.model)]
     precision = Rate.of([(t, label in t.labelled) for t in turns if label in t.detected])
     recall = Rate.of([(t, label in t.detected) for t in turns if label in t.labelled])
@@ -87,12 +95,16 @@ def accuracy(turns: Sequence[Checked], label: str, model: str | None = None) -> 
 
 
 def accuracy_by_model(turns: Sequence[Checked], labels: Iterable[str]) -> list[Accuracy]:
+    """Measure each label's accuracy over all models, and then for each model."""
     models = [None, *sorted({turn.model for turn in turns})]
     return [accuracy(turns, label, model) for label in labels for model in models]
 
 
 def drift(before: Iterable[Accuracy], after: Iterable[Accuracy]) -> list[Change]:
-    """Newcombe's interval for a difference of independent rates, widened after Bonferroni."""
+    """Test how each detector's precision and recall changed between two calibrations.
+
+    It uses Newcombe's interval for a difference of independent rates, widened after Bonferroni.
+    """
     earlier = {row.label: row for row in before if row.model is None}
     pairs = [
         (row.label, measure, old, new)

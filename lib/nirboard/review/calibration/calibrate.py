@@ -1,4 +1,4 @@
-"""From people's labels to the detectors' accuracy, a corrected board and a proposal."""
+"""Turns people's labels into the detectors' accuracy, a corrected board and a proposal."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -180,7 +180,10 @@ def _reweigh(corpus: Corpus, sample: Sample, labelled: LabelledSample) -> list[R
 def rescore(
     corpus: Corpus, sessions: DataFrame, other: Configuration, *, track: str, window: TimeRange
 ) -> Rescoring:
-    """Both boards use the current statistical settings, so only signals and metrics differ."""
+    """Rank the same sessions under another configuration, and list the ranks that change.
+
+    Both boards use the current statistical settings, so only signals and metrics differ.
+    """
     current = corpus.workspace.config
     with corpus.workspace.step("Ranking the same sessions under the other specification"):
         same_signals = other.scoring().digest() == current.scoring().digest()

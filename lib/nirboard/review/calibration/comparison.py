@@ -1,4 +1,4 @@
-"""Two boards of the same sessions, side by side."""
+"""Sets two boards of the same sessions side by side."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from nirboard.stats.board import ALL
 
 @dataclass(frozen=True)
 class Beside:
+    """One model's row on the same metric in two boards."""
+
     before: Row
     after: Row
 
@@ -30,7 +32,7 @@ class Rescoring(Result):
 
 
 def beside(before: Board, after: Board) -> list[Beside]:
-    """The overall rows that both boards have."""
+    """Pair up the overall rows that both boards have."""
     later = {(row.metric, row.model): row for row in after.rows if row.slice == ALL}
     return [
         Beside(row, later[row.metric, row.model])

@@ -31,7 +31,7 @@ _ERRORS = pa.schema({"session": pa.string(), "error": pa.float64()})
 
 
 def choose_sample(corpus: Corpus, name: str | None) -> Sample:
-    """The one that is named, else the newest that people have labelled."""
+    """Return the labelled sample that is named, or else the newest one."""
     rows = table.all_labels(corpus.workspace.lake).where(F.col("draw") == "random")
     names = {row["sample"] for row in rows.select("sample").distinct().collect()}
     labelled = [sample for sample in Sample.all_in(corpus.workspace.home) if sample.name in names]
@@ -63,6 +63,7 @@ def sessions_of(corpus: Corpus, population: Population) -> DataFrame:
 
 
 def load_labelled(corpus: Corpus, sample: Sample, sessions: DataFrame) -> LabelledSample:
+    """Read a sample's labels, detected signals and sessions from the lake."""
     lake, guide = corpus.workspace.lake, corpus.settings.labels
     wanted = table.event_frame(lake.spark, (item.event for item in sample.items()))
 
@@ -85,7 +86,7 @@ def load_labelled(corpus: Corpus, sample: Sample, sessions: DataFrame) -> Labell
 def correct_board(
     corpus: Corpus, sessions: DataFrame, labelled: LabelledSample, sample: Sample
 ) -> list[Beside]:
-    """The detector's rows, each beside its label-corrected twin."""
+    """Rank the sessions with and without the labels' correction, and pair up the rows."""
     guide = {name: spec for name, spec in corpus.settings.labels.items() if name in sample.labels}
     metrics = correctable(metrics_for(corpus.workspace.config, sample.population.track), guide)
     if not metrics.metrics:

@@ -1,4 +1,4 @@
-"""The label-corrected NIR, by prediction-powered inference.
+"""Corrects the NIR with people's labels, by prediction-powered inference.
 
 Every session gets a prediction of what people would say, from what the detectors said. Labelled
 sessions add the prediction's error, over their chance of being labelled. Each model's mean is then
@@ -26,7 +26,7 @@ _SEEN: Final = {"praised": "praise", "complained": "complaint", "corrected": "co
 
 
 def correctable(metrics: Metrics, guide: Guide) -> Metrics:
-    """The metrics that labels settle."""
+    """Keep the metrics whose value in a session follows from its labels."""
     signals = {spec.signal for spec in guide.values()}
     columns = {column for column, signal in _SEEN.items() if signal in signals}
     if signals >= {"confirmation", "adoption", "complaint", "correction"}:
@@ -46,7 +46,7 @@ def _is_per_session(metric: Metric) -> bool:
 
 
 def by_people(turns: Iterable[Iterable[str]], guide: Guide) -> dict[str, float]:
-    """A session's columns if its turns, in order, had the signals that people gave them."""
+    """Compute a session's columns as if its turns had the signals that people gave them."""
     verdicts, seen = Verdicts(), set[str]()
     for labels in turns:
         signals = as_signals(labels, guide)
@@ -69,12 +69,15 @@ class Observation:
 
 @dataclass(frozen=True)
 class LabelCorrection:
+    """A line that predicts people's value from the detector's, and its errors."""
+
     intercept: float
     slope: float
     errors: dict[str, float]  # by session, already divided by its probability
 
     @classmethod
     def fit(cls, observations: Sequence[Observation]) -> Self:
+        """Fit the line by least squares, weighing each session by its inverse probability."""
         if not observations:
             return cls(0.0, 1.0, {})
         detected, labelled, chance = np.array(
@@ -91,7 +94,7 @@ class LabelCorrection:
         )
 
     def apply(self, detected: Any, checkable: Any, error: Any) -> Any:
-        """In arithmetic that numpy and Spark both accept.
+        """Return each session's corrected value, in arithmetic fit for numpy and Spark.
 
         `checkable` is 1 if the session could have been labelled, and `error` is 0 unless it was.
         """
@@ -99,7 +102,10 @@ class LabelCorrection:
 
 
 def never_negative(survey: pa.Table, values: Sequence[str]) -> pa.Table:
-    """A corrected session can be below 0 but its rate cannot, so the estimator may give an NIR."""
+    """Raise each value's minimum in a first pass to 0.
+
+    A corrected session can be below 0 but its rate cannot, so the estimator may give an NIR.
+    """
     for name in (f"{value_field(place)}_min" for place in range(len(values))):
         least = pc.max_element_wise(survey[name], 0.0, skip_nulls=False)
         survey = survey.drop_columns(name).append_column(name, least)

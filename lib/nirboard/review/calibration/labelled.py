@@ -22,7 +22,10 @@ class LabelledSession:
 
 
 class LabelledSample:
-    """Only a random session with every turn labelled counts towards an estimate."""
+    """A sample's labelled sessions, weighted to stand for their population.
+
+    Only a random session with every turn labelled counts towards an estimate.
+    """
 
     def __init__(
         self,
@@ -61,10 +64,11 @@ class LabelledSample:
             yield LabelledSession(row, labels, (case.probability or 1) * share)
 
     def short_of(self, needed: int) -> list[str]:
-        """Models with too few labelled sessions, unless those are all that they have."""
+        """List the models with too few labelled sessions, unless they have no others."""
         return [model for model, (n, of) in self.sizes.items() if n < min(needed, of)]
 
     def random_turns(self) -> list[Checked]:
+        """List the labelled turns of the random sessions, with their weights."""
         return [
             self._checked(label, s.row["model"], s.row["user_id"], 1 / s.probability)
             for s in self.sessions
@@ -72,11 +76,15 @@ class LabelledSample:
         ]
 
     def uncertain_turns(self) -> list[Checked]:
+        """List the labelled turns that were picked for being uncertain."""
         events = [case.events[0] for case in self._sample.cases if case.draw == "uncertain"]
         return [self._checked(self._labels[e], "", None, 1) for e in events if e in self._labels]
 
     def observations(self, metric: Metric, guide: Guide) -> list[Observation]:
-        """A logged verdict outranks words, so labels say nothing of that session's success."""
+        """List the metric's numerator in each session, as detected and as labelled.
+
+        A logged verdict outranks words, so labels say nothing of that session's success.
+        """
         column = metric.numerator
         return [
             Observation(
@@ -91,6 +99,7 @@ class LabelledSample:
         ]
 
     def rated(self, score: str) -> list[Rated]:
+        """List the sessions that people rated on this score."""
         return [
             Rated(s.row, 1 / s.probability, rating)
             for s in self.sessions

@@ -1,4 +1,4 @@
-"""A configuration folder that holds what a calibration proposes. Nothing uses it until named."""
+"""Writes what a calibration proposes as a configuration folder, which is unused until named."""
 
 import shutil
 from collections.abc import Iterable, Mapping
@@ -24,7 +24,7 @@ def write_proposal(
     classifier: Weights | None,
     reweighings: Iterable[Reweighing],
 ) -> Path | None:
-    """The team's own files with the changes laid over them, or None if there is no change."""
+    """Copy the team's files with the changes laid over them, or return None if none is due."""
     scores = {r.score: {"weights": _weights(r, metrics)} for r in reweighings if r.weights}
     if classifier is None and not scores:
         return None

@@ -22,7 +22,10 @@ _RECORD: Final = "calibration.json"
 
 @dataclass(frozen=True)
 class Agreement:
-    """Plain counts, for turns that were picked for being hard and so stand for no others."""
+    """How often the detector and people gave one label to the uncertain turns.
+
+    These are plain counts: the turns were picked for being hard, and so stand for no others.
+    """
 
     label: str
     both: int
@@ -44,6 +47,8 @@ class Measured:
 
 @dataclass(frozen=True, kw_only=True)
 class Calibration(Measured):
+    """Everything that one calibration found and proposed."""
+
     simulated: bool
     sessions: dict[str, int]  # labelled, by model
     turns: int
@@ -71,7 +76,7 @@ def folder_for(home: Path, time: datetime) -> Path:
 
 
 def earlier_calibrations(home: Path) -> list[Measured]:
-    """Newest first."""
+    """Read the home's calibrations, newest first. A damaged record is an error."""
     found = []
     for record in sorted(home.glob(f"{InHome.CALIBRATIONS}/*/{_RECORD}"), reverse=True):
         try:
@@ -93,5 +98,6 @@ def latest_record(home: Path) -> dict[str, Any] | None:
 
 
 def agreement(turns: Sequence[Checked], label: str) -> Agreement:
+    """Count the turns that the detector, people or both gave this label."""
     said = [(label in turn.detected, label in turn.labelled) for turn in turns]
     return Agreement(label, *map(said.count, [(True, True), (True, False), (False, True)]))

@@ -14,7 +14,10 @@ from nirboard.signals.language.weights import LABELS, Weights
 
 @dataclass(frozen=True)
 class Retraining:
-    """`before` and `after` are measured on the same held-out turns."""
+    """What the classifier was trained on, and how accurate it was before and after.
+
+    `before` and `after` are measured on the same held-out turns.
+    """
 
     by_people: int
     by_model: int
@@ -32,7 +35,10 @@ def retrain(
     spec: Specification,
     settings: ReviewSettings,
 ) -> tuple[Retraining, Weights | None]:
-    """No turn of a held-out session is trained on, whoever labelled it."""
+    """Train the classifier on the labels, and test the old and the new on held-out turns.
+
+    No turn of a held-out session is trained on, whoever labelled it.
+    """
     tests = [checked for checked in held_out if checked.event in turns]
     withheld = {turns[checked.event].session for checked in tests}
     weights = settings.calibration.example_weights

@@ -15,6 +15,8 @@ _RESAMPLES: Final = 400
 
 @dataclass(frozen=True)
 class Rated:
+    """A session with the rating that a person gave it."""
+
     session: Mapping[str, Any]  # its row in `sessions`
     weight: float
     rating: int
@@ -22,7 +24,10 @@ class Rated:
 
 @dataclass(frozen=True)
 class Weight:
-    """A part that never varied cannot be estimated: it keeps its weight, and has no interval."""
+    """The weight of one part of a score, as configured and as estimated.
+
+    A part that never varied cannot be estimated: it keeps its weight, and has no interval.
+    """
 
     part: str
     before: float
@@ -33,6 +38,8 @@ class Weight:
 
 @dataclass(frozen=True)
 class Reweighing:
+    """A score's new weights, or a note that says why there are none."""
+
     score: str
     ratings: int
     weights: list[Weight]
@@ -42,7 +49,10 @@ class Reweighing:
 def reweigh(
     score: str, metrics: Metrics, rated: Sequence[Rated], *, min_ratings: int, seed: int
 ) -> Reweighing:
-    """Non-negative least squares, centred within each model and scenario."""
+    """Estimate a score's weights from the ratings, with bootstrap intervals.
+
+    The fit is non-negative least squares, centred within each model and scenario.
+    """
     if len(rated) < min_ratings:
         return Reweighing(score, len(rated), [], f"new weights need {min_ratings} rated sessions")
     parts = metrics.parts(score)

@@ -1,4 +1,7 @@
-"""An OpenAI-compatible chat endpoint. No error quotes a response, which may echo text or a key."""
+"""Calls an OpenAI-compatible chat endpoint.
+
+No error quotes a response, which may echo text or a key.
+"""
 
 import os
 import threading
@@ -22,15 +25,17 @@ class RequestError(Exception):
 
 
 class TurnRefusedError(RequestError):
-    """Perhaps only this turn is at fault, for its length or by a content filter."""
+    """The endpoint refused a request, perhaps only for this turn's length or content."""
 
 
 class EndpointError(RequestError):
-    """No other turn would fare better."""
+    """The endpoint refused a request in a way that it would refuse every other."""
 
 
 @dataclass(frozen=True)
 class Completion:
+    """The judge's answer, and the tokens that it cost."""
+
     content: str
     tokens: int
 
@@ -52,6 +57,8 @@ class Pace:
 
 
 class Endpoint:
+    """A connection to the judge's endpoint, which keeps to the configured pace."""
+
     def __init__(self, settings: JudgeSettings) -> None:
         self._settings = settings
         self._pace = Pace(settings.requests_per_minute)
@@ -61,6 +68,7 @@ class Endpoint:
         self._client.close()
 
     def complete(self, request: Mapping[str, Any]) -> Completion:
+        """Ask for one completion, with retries, or raise `RequestError`."""
         try:
             response = http.post(
                 f"{self._settings.endpoint}/chat/completions",

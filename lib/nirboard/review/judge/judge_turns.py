@@ -1,4 +1,4 @@
-"""The judge's stage: turns that it has not seen under this prompt, to rows of `labels`."""
+"""Sends the judge the turns that it has not seen under this prompt, and stores its labels."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -30,6 +30,10 @@ class Judged(Result):
 def judge_turns(
     corpus: Corpus, prompt: Prompt, endpoint: Endpoint, *, as_of: datetime | None, dry_run: bool
 ) -> Judged:
+    """Have the judge label the next unanswered turns, with the models' names hidden.
+
+    A dry run only counts them, and sends nothing.
+    """
     workspace, settings = corpus.workspace, corpus.settings.judge
     with workspace.step("Choosing turns for the judge"):
         waiting = _unanswered(corpus, prompt, as_of, settings.max_turns + 1)

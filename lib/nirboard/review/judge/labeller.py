@@ -1,4 +1,4 @@
-"""A language model labels turns, within a budget."""
+"""Has a language model label turns, within a budget."""
 
 import json
 import re
@@ -25,6 +25,8 @@ _FLAT_OBJECT = re.compile(r"\{[^{}]*\}")
 
 
 class Prompt:
+    """Writes the judge's requests from the labelling guide, and reads its answers."""
+
     def __init__(self, settings: ReviewSettings) -> None:
         judge = settings.judge
         if judge.endpoint is None or not judge.model:
@@ -41,7 +43,10 @@ class Prompt:
         self.digest = identity.digest(self._system, json.dumps(self._fixed, sort_keys=True))[:16]
 
     def request(self, turn: ReviewTurn) -> dict[str, Any]:
-        """As JSON strings, the person's words cannot close a delimiter and speak as us."""
+        """Write the chat request for one turn.
+
+        As JSON strings, the person's words cannot close a delimiter and speak as us.
+        """
         said = {"request": turn.request, "reply": turn.reply, "turn": turn.text}
         messages = [
             {"role": "system", "content": self._system},
@@ -50,7 +55,10 @@ class Prompt:
         return self._fixed | {"messages": messages}
 
     def labels_in(self, answer: str) -> list[str] | None:
-        """Only names from the guide come out. Thoughts or a code fence may surround the object."""
+        """Read the labels in an answer, or return None if it is unusable.
+
+        Only names from the guide come out. Thoughts or a code fence may surround the object.
+        """
         try:
             given = json.loads(_FLAT_OBJECT.findall(answer)[-1])["labels"]
         except (ValueError, LookupError):
@@ -73,6 +81,8 @@ class JudgeUsage:
 
 
 class Judge:
+    """Asks the endpoint about several turns at a time, and counts what that costs."""
+
     def __init__(self, prompt: Prompt, endpoint: Endpoint, settings: ReviewSettings) -> None:
         self.account = JudgeUsage()
         self._prompt, self._endpoint, self._settings = prompt, endpoint, settings.judge
@@ -81,7 +91,7 @@ class Judge:
         self._lock = threading.Lock()
 
     def label(self, turns: Sequence[ReviewTurn]) -> Iterator[Label]:
-        """Asks nothing more once the tokens are spent or the endpoint keeps failing."""
+        """Yield a label for each turn, until the tokens are spent or the endpoint keeps failing."""
         pool = ThreadPoolExecutor(self._settings.concurrency)
         try:
             yield from filter(None, pool.map(self._ask, turns))

@@ -1,4 +1,4 @@
-"""A sample as one HTML page that requests nothing and runs no script but its own."""
+"""Renders a sample as one HTML page that requests nothing and runs no script but its own."""
 
 from collections.abc import Mapping
 from itertools import groupby
@@ -13,7 +13,10 @@ from nirboard.review.turns import ReviewTurn
 
 
 def render_page(sample: Sample, turns: Mapping[int, ReviewTurn], settings: ReviewSettings) -> str:
-    """Conversation text goes only into escaped elements, and the script never reads it."""
+    """Render the page on which people label a sample.
+
+    Conversation text goes only into escaped elements, and the script never reads it.
+    """
     environment = make_environment(PackageLoader("nirboard.review.sampling"))
     style, script = (environment.get_template(name).render() for name in ("page.css", "page.js"))
     return environment.get_template("page.html").render(

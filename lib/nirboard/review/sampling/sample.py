@@ -53,6 +53,8 @@ class SampledTurn:
 
 
 class Sample(BaseModel, frozen=True):
+    """The turns that were drawn for people to label, and what they are asked about them."""
+
     name: str
     drawn: datetime
     population: Population
@@ -61,6 +63,7 @@ class Sample(BaseModel, frozen=True):
     cases: tuple[Case, ...]
 
     def items(self) -> Iterator[SampledTurn]:
+        """Yield every turn to label, in order, under its name."""
         for number, case in enumerate(self.cases, start=1):
             for place, event in enumerate(case.events, start=1):
                 yield SampledTurn(f"{self.name}-{number}-{place}", event, number, case)
@@ -74,7 +77,7 @@ class Sample(BaseModel, frozen=True):
 
     @classmethod
     def all_in(cls, home: Path) -> list[Self]:
-        """Newest first."""
+        """Read the home's samples, newest first. A damaged record is an error."""
         samples = []
         for record in home.glob(f"{InHome.SAMPLES}/*/{_RECORD}"):
             try:
@@ -85,12 +88,15 @@ class Sample(BaseModel, frozen=True):
 
 
 def sample_name(*decided_by: object) -> str:
-    """The same lake and settings give the same name, and the name seeds the draw."""
+    """Name a sample by a digest of all that decides it.
+
+    The same lake and settings give the same name, and the name seeds the draw.
+    """
     return "s" + hashlib.sha256(repr(decided_by).encode()).hexdigest()[:7]
 
 
 def lottery(seed: str, entrant: object) -> float:
-    """A number in [0, 1) that depends on nothing else."""
+    """Draw a number in [0, 1) that depends only on the seed and the entrant."""
     return int.from_bytes(hashlib.sha256(f"{seed}:{entrant}".encode()).digest()[:6]) / 2**48
 
 
@@ -100,7 +106,10 @@ def arrange(
     probabilities: Mapping[str, float],
     uncertain: Sequence[ReviewTurn],
 ) -> tuple[Case, ...]:
-    """Random sessions first, shuffled: whoever stops early has still labelled a random sample."""
+    """Put the turns into cases: random sessions first, shuffled, and then uncertain turns.
+
+    So whoever stops early has still labelled a random sample.
+    """
     ordered = sorted(random, key=lambda t: (lottery(f"{name}:order", t.session), t.number))
     sessions = [
         Case(draw="random", probability=probabilities[key], events=tuple(t.event for t in turns))

@@ -1,4 +1,4 @@
-"""A sample as a CSV file in which a spreadsheet finds no formula, number or date."""
+"""Writes a sample as a CSV file in which a spreadsheet finds no formula, number or date."""
 
 import csv
 import io
@@ -19,6 +19,7 @@ _CELL_LIMIT = 32_000
 
 
 def render_sheet(sample: Sample, turns: Mapping[int, ReviewTurn]) -> str:
+    """Write one row for each turn, with an empty column for each label and rating."""
     sheet = io.StringIO()
     sheet.write("\N{BYTE ORDER MARK}")  # or Excel misreads all but ASCII
     rows = csv.writer(sheet)

@@ -1,4 +1,4 @@
-"""Covariate balance: once standardised, did the models serve the same sort of sessions?"""
+"""Checks that the models, once standardised, served the same sort of sessions."""
 
 from collections.abc import Iterator, Sequence
 from typing import Final, NamedTuple
@@ -24,6 +24,7 @@ class _Gap(NamedTuple):
 
 
 def check_balance(sample: Summed) -> tuple[Diagnostic, list[Balance]]:
+    """Check the covariates' balance, and list each standardised mean difference."""
     ranked = sample.roster.ranked
     if ranked is None:
         return Diagnostic("balance", None, "Balance was not checked: no models are ranked."), []

@@ -1,4 +1,4 @@
-"""Could every model have got any session, and did sessions and users stay with theirs?"""
+"""Checks that every model could have got any session, and that sessions and users kept theirs."""
 
 from typing import Final
 
@@ -20,6 +20,7 @@ STICKY_BY_LUCK: Final = 0.001
 
 
 def check_overlap(sample: Summed) -> Diagnostic:
+    """Check that every ranked model had a fair chance at every stratum."""
     ranked = sample.roster.ranked
     if ranked is None:
         return Diagnostic("overlap", None, "Overlap was not checked: no models are ranked.")
@@ -60,6 +61,7 @@ def _thin_strata(sample: Summed, models: list[int]) -> str | None:
 
 
 def check_switches(sample: Summed) -> Diagnostic:
+    """Check that few sessions were taken over by another model."""
     cells, ranked = sample.cells, sample.roster.ranked
     if sample.columns.switches is None or ranked is None:
         why = "the logs do not count them" if ranked else "no models are ranked"
@@ -76,7 +78,7 @@ def check_switches(sample: Summed) -> Diagnostic:
 
 
 def users_keep_models(sample: Summed) -> bool:
-    """Whether routing that is declared to be by session looks like routing by user."""
+    """Say whether routing that is declared to be by session looks like routing by user."""
     survey = sample.survey
     returns = survey.with_id["user"] - survey.users
     shares = np.array([own.sessions for own in survey.models.values()]) / survey.sessions
@@ -87,7 +89,10 @@ def users_keep_models(sample: Summed) -> bool:
 
 
 def check_crossover(sample: Summed) -> Diagnostic:
-    """A new allocation moves some users on purpose, so each period is judged alone."""
+    """Check that few users met more than one model.
+
+    A new allocation moves some users on purpose, so each period is judged alone.
+    """
     users = sample.survey.users
     if not users:
         fix = "Log the user of every session."

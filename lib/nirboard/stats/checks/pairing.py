@@ -1,4 +1,4 @@
-"""Paired runs: every model is judged on the same tasks."""
+"""Narrows a paired run to the tasks that every model ran."""
 
 from nirboard.config import StatisticsSettings
 from nirboard.stats.findings import Diagnostic
@@ -10,9 +10,10 @@ from nirboard.stats.sums.sessions import Sessions
 def pair_up(
     sessions: Sessions, survey: FirstPass, metrics: Metrics, settings: StatisticsSettings
 ) -> tuple[Sessions, FirstPass, Diagnostic]:
-    """Keeps the tasks that every model ran. If there are none it keeps all, and the check fails.
+    """Keep the tasks that every model ran, and check that few others are dropped.
 
-    A model too small to be ranked has no say, or one stray run would empty the board.
+    If no task is shared, all sessions are kept and the check fails. A model too small to be ranked
+    has no say, or one stray run would empty the board.
     """
     large = [name for name, own in survey.models.items() if own.sessions >= settings.min_sessions]
     models = large if len(large) >= 2 else list(survey.models)

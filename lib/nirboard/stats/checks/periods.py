@@ -1,4 +1,4 @@
-"""The router's configured periods, laid over the periods that the cells are cut into."""
+"""Lays the router's configured periods over the periods that the cells are cut into."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,13 +12,17 @@ from nirboard.time_range import microseconds
 
 @dataclass(frozen=True)
 class Schedule:
-    """Epoch n is the nth allocation. Epoch 0 holds the sessions that none is known to cover."""
+    """The shares that the router planned, for each period of the cells.
+
+    Epoch n is the nth allocation. Epoch 0 holds the sessions that none is known to cover.
+    """
 
     allocations: Sequence[Allocation]
     edges: tuple[int, ...]
     place: int | None = None  # among a stratum's labels, of the one by which shares differ
 
     def epochs(self, periods: Ints) -> Ints:
+        """Return the epoch in which each period lies."""
         starts = [microseconds(a.start) for a in self.allocations if a.start]
         firsts = np.array([self.edges.index(start) + 1 for start in starts], dtype=np.int64)
         undated = len(self.allocations) - len(starts)
@@ -26,13 +30,13 @@ class Schedule:
         return np.where(periods < 0, 0, epochs) if starts else np.asarray(epochs)
 
     def shares(self, model: str, periods: Ints, stratum: str | None = None) -> Floats:
-        """The share that was planned for `model`; NaN where none were."""
+        """Return the share planned for `model` in each period, or NaN where none was planned."""
         plans = [a.strata.get(stratum or "", a.shares) for a in self.allocations]
         planned = [plan.get(model, 0) / sum(plan.values()) if plan else np.nan for plan in plans]
         return np.array([np.nan, *planned])[self.epochs(periods)]
 
     def planned(self, model: str, cells: Cells) -> Floats:
-        """`shares` for each cell, by its period and its stratum."""
+        """Return the share planned for `model` in each cell, by its period and stratum."""
         shares = self.shares(model, cells.period)
         if self.place is not None:
             for stratum in {name for a in self.allocations for name in a.strata}:
@@ -41,7 +45,10 @@ class Schedule:
         return shares
 
     def covers(self, model: str, periods: Ints, shares: Floats | None = None) -> Mask:
-        """Where the router is known to have held `model`'s share still, and above 0."""
+        """Mark the periods in which the router is known to have given `model` a fixed share.
+
+        A share of 0 does not count.
+        """
         shares = self.shares(model, periods) if shares is None else shares
         return np.asarray((self.epochs(periods) > 0) & (shares != 0))
 

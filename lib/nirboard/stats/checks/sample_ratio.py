@@ -1,4 +1,4 @@
-"""Sample-ratio mismatch: did each model get as many sessions as the router meant it to?"""
+"""Checks for sample-ratio mismatch: a model with more or fewer sessions than it was due."""
 
 from collections.abc import Iterator
 from typing import Final, NamedTuple
@@ -27,6 +27,7 @@ class _Arm(NamedTuple):
 
 
 def check_split(sample: Summed) -> Diagnostic:
+    """Check each model's number of sessions against its planned and its logged chances."""
     arms = [*_planned(sample), *_logged(sample)]
     if not arms:
         known = sample.plan.weights.use_probability or sample.schedule.models

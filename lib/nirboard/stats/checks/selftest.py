@@ -1,4 +1,4 @@
-"""The estimator on a team's own sessions, dealt out again so that no model can be better."""
+"""Tests the estimator on a team's own sessions, shuffled so that no model can be better."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -23,7 +23,10 @@ POWER: Final = 0.8
 
 @dataclass(frozen=True, kw_only=True)
 class Sensitivity:
-    """`detectable` is the NIR that is found four times in five; None if NIR would be withheld."""
+    """How small a gain the estimator could find for one model.
+
+    `detectable` is the NIR that is found four times in five; None if NIR would be withheld.
+    """
 
     model: str
     sessions: int
@@ -45,6 +48,10 @@ class SelfTest(Result):
 
 
 def self_test(sample: Summed, metric: str, *, trials: int, planted: float) -> SelfTest:
+    """Shuffle the sessions among the models `trials` times, and count the false alarms.
+
+    It also says how often a NIR of `planted` would be found.
+    """
     measure, ranked = sample.measures[metric], sample.roster.ranked
     models = sorted(measure.measurable(ranked))
     if ranked is None or len(models) < 2:

@@ -1,4 +1,7 @@
-"""Whether a board may be read as cause and effect. Checks can refute a design, never prove one."""
+"""Decides whether a board may be read as cause and effect.
+
+Checks can refute a design, and can never prove one.
+"""
 
 from typing import Final, NamedTuple
 
@@ -27,6 +30,8 @@ _UNDECLARED: Final = (
 
 
 class Judgement(NamedTuple):
+    """A board's verdict, with the reasons and the checks behind it."""
+
     verdict: str
     reasons: list[str]
     diagnostics: list[Diagnostic]
@@ -34,6 +39,7 @@ class Judgement(NamedTuple):
 
 
 def judge(sample: Summed) -> Judgement:
+    """Run the design's checks, and call the board randomised, adjusted or descriptive."""
     balanced, balance = check_balance(sample)
     checks = [sample.pairing or check_split(sample), balanced]
     checks += [check_overlap(sample), check_switches(sample)]

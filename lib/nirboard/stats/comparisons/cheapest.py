@@ -1,4 +1,7 @@
-"""The cheapest model that is no worse. Failing to find a gap does not show that there is none."""
+"""Finds the cheapest model that is shown to be no worse than the best.
+
+Failing to find a gap does not show that there is none.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,7 +12,10 @@ from nirboard.stats.metrics import COST_PER_SUCCESS, SUCCESS
 
 
 def find_bargains(rows: Sequence[Row], pairs: Sequence[Pair], margin: float) -> Iterator[Bargain]:
-    """One for each slice in which models are ranked on both success and its cost."""
+    """Find in each slice the cheapest model whose success is within `margin` of the best.
+
+    Only slices in which models are ranked on both success and its cost have one.
+    """
     ranked = defaultdict(list)
     for row in rows:
         if row.rank:

@@ -1,4 +1,4 @@
-"""Whether a model's gain holds across the slices of a field, or comes from one of them."""
+"""Tests whether a model's gain holds across the slices of a field, or comes from one of them."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -33,6 +33,7 @@ class _Split(NamedTuple):
 
 
 def judge_consistency(sample: Summed, rows: Sequence[Row]) -> Iterator[Consistency]:
+    """Say how each clear gain on a headline metric is spread over each field's slices."""
     gains = [
         row
         for row in rows

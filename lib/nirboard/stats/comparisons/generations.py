@@ -1,4 +1,7 @@
-"""A model against its predecessor. The pair is named in advance, so its interval is a plain one."""
+"""Compares each model with its predecessor.
+
+The pair is named in advance, so its interval is not widened for other comparisons.
+"""
 
 from collections.abc import Iterator
 
@@ -12,6 +15,7 @@ from nirboard.stats.sums.cells import Floats
 
 
 def compare_generations(sample: Summed) -> Iterator[Generation]:
+    """Yield each model's NIR less its predecessor's, on each headline metric."""
     roster, names = sample.roster, sample.cells.models
     for new, name in enumerate(names):
         predecessor = sample.study.predecessors.get(name)

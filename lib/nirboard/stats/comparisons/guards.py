@@ -1,4 +1,4 @@
-"""Ways in which a good figure can mislead, and whether this board shows signs of them."""
+"""Looks for signs that a good figure on this board is misleading."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -20,7 +20,7 @@ _READINGS: Final[dict[_ReadingName, str]] = {
 
 
 def task_mix(sample: Summed) -> dict[str, float]:
-    """The share of each stratum in the traffic that the ranked models' values stand for."""
+    """Return each stratum's share of the traffic that the ranked models' values stand for."""
     if sample.roster.ranked is None:
         return {}
     cells = sample.roster.ranked.cells
@@ -33,7 +33,10 @@ def task_mix(sample: Summed) -> dict[str, float]:
 
 
 def find_gaming(sample: Summed, rows: Sequence[Row]) -> Iterator[Gaming]:
-    """A model that does nothing makes no mistakes. One that succeeds more on less is efficient."""
+    """Find the models that may make fewer errors only because they do less.
+
+    A model that does nothing makes no mistakes. One that succeeds more on less is efficient.
+    """
     defined = sample.metrics.metrics | sample.metrics.scores
     low = {(r.model, r.metric) for r in rows if r.slice == ALL and _is_clearly_low(r)}
     winners = {
@@ -60,7 +63,10 @@ def _is_clearly_low(row: Row) -> bool:
 
 
 def read_silence(sample: Summed) -> Iterator[SilenceOrder]:
-    """The board counts silence as no success. These are the other two things that it could mean."""
+    """Order the models on success again, with sessions that have no verdict read otherwise.
+
+    The board counts silence as no success. Here it is left out, and then counted as success.
+    """
     defined, cells = sample.metrics.metrics, sample.cells
     if SUCCESS not in defined or FEEDBACK_RATE not in defined or sample.roster.ranked is None:
         return

@@ -1,4 +1,4 @@
-"""The randomisation test: how often the router's luck alone would open so wide a gap."""
+"""Tests how often the router's luck alone would open so wide a gap between two models."""
 
 from functools import partial
 
@@ -18,7 +18,10 @@ from nirboard.stats.sums.plan import UNTIMED
 
 
 def randomisation_test(sample: Summed, verdict: str) -> RandomisationTest | None:
-    """On the first headline metric, for the pair that the study names."""
+    """Run the randomisation test on the first headline metric, for the study's pair.
+
+    It returns None if the study names no pair.
+    """
     pair, names = sample.study.test, sample.cells.models
     if pair is None:
         return None

@@ -18,8 +18,9 @@ _CHUNK: Final = 1024
 
 @dataclass(frozen=True)
 class Redraw:
-    """`chances` gives, by period, the first model's chance among the two; NaN if either had none.
+    """The plan for drawing the router's choice between two models again.
 
+    `chances` gives, by period, the first model's chance among the two; NaN if either had none.
     Without it the two were alone, and a session's logged probability tells both chances.
     """
 
@@ -45,11 +46,12 @@ class Redraw:
         )
 
     def inputs(self, column: Callable[[str], Any], plan: Plan) -> dict[str, Any]:
+        """Return the columns that `sums` needs of each session."""
         values = {f"sum{i}": column(plan.field(name)) for i, name in enumerate(self.values)}
         return {"mass": plan.mass(column), "probability": column("probability"), **values}
 
     def sums(self, rows: pa.Table) -> pa.Table:
-        """By stratum, epoch, draw and arm. Draw 0 is what the router really did."""
+        """Sum the rows by stratum, epoch, draw and arm. Draw 0 is what the router really did."""
         first = np.asarray(rows["model"]) == self.pair[0]
         logged, period = np.asarray(rows["probability"]), np.asarray(rows["period"])
         by_log = np.where(first, logged, 1 - logged)

@@ -1,4 +1,4 @@
-"""The same models on another track, and where that disagrees with the board."""
+"""Compares a board with that of the same models on another track."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,6 +9,8 @@ from nirboard.stats.metrics import Metrics
 
 @dataclass(frozen=True, kw_only=True)
 class OtherTrack:
+    """Another track's board, and where it disagrees with this one."""
+
     track: str
     board: Board  # overall rows and pairs only
     disagreements: list[str]  # sentences
@@ -17,6 +19,7 @@ class OtherTrack:
 
 
 def overall(board: Board) -> Board:
+    """Cut a board down to its overall rows and pairs."""
     return replace(
         board,
         rows=[row for row in board.rows if row.slice == ALL],
@@ -29,10 +32,12 @@ def overall(board: Board) -> Board:
 def disagreements(
     own: tuple[str, Board], other: tuple[str, Board], metrics: Metrics
 ) -> Iterator[str]:
-    """Pairs of models that two tracks, each given with its board, put in opposite orders.
+    """Describe the pairs of models that two tracks put in opposite orders.
 
-    Both orders must be beyond noise. Gaps that differ only in size are no disagreement, since
-    tasks of another difficulty stretch every gap.
+    Each track is given as its name and its board.
+
+    Both orders must be beyond noise. Gaps that differ only in size are no disagreement, since tasks
+    of another difficulty stretch every gap.
     """
     (track, board), (other_track, other_board) = own, other
     titles = {name: own.title for name, own in (metrics.metrics | metrics.scores).items()}

@@ -1,4 +1,4 @@
-"""Two stretches of time on one roster and one task mix, so that only the models can differ."""
+"""Compares two stretches of time on one roster and one task mix, so that only models differ."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -20,6 +20,7 @@ from nirboard.time_range import TimeRange
 
 
 def make_trend(sample: Summed, metrics: Sequence[str]) -> Trend | None:
+    """Measure how each model moved between two stretches, or return None if there are none."""
     if sample.stretches is None:
         return None
     cells, settings = sample.cells, sample.settings

@@ -1,4 +1,7 @@
-"""The bucket bootstrap. Buckets and draws are pure functions of the seed, on any platform."""
+"""Resamples buckets of sessions with a Poisson bootstrap.
+
+Buckets and draws are pure functions of the seed, on any platform.
+"""
 
 import hashlib
 import math
@@ -22,12 +25,14 @@ _POISSON_CDF: Final = np.cumsum([math.exp(-1) / math.factorial(count) for count 
 
 
 class Estimate(NamedTuple):
+    """A value with its standard error and its 95% interval."""
+
     value: float
     se: float
 
     @classmethod
     def of(cls, replicates: Floats) -> Self:
-        """Replicate arrays hold the estimate itself first, then one entry per draw."""
+        """Summarise an array that holds the estimate first, and then one entry per draw."""
         return cls(float(replicates[0]), float(np.std(replicates[1:], ddof=1)))
 
     @property
@@ -40,32 +45,37 @@ class Estimate(NamedTuple):
 
 
 def alarm_threshold(comparisons: int) -> float:
-    """The z beyond which a check of the design fails. A sound one does once in a thousand."""
+    """Return the z beyond which a check of the design fails.
+
+    A sound design passes that mark once in a thousand times, over all `comparisons`.
+    """
     return NormalDist().inv_cdf(1 - 0.001 / (2 * max(comparisons, 1)))
 
 
 def noise_of(replicates: Floats) -> float:
-    """The largest difference between these estimates that rounding could account for."""
+    """Return the largest difference between these estimates that rounding could explain."""
     return ROUNDING * float(np.abs(replicates[:, 0]).max())
 
 
 def buckets_of(clusters: Iterable[str], seed: int, buckets: int) -> Ints:
+    """Assign each cluster to a bucket by its hash."""
     return (hashes_of(clusters, seed) >> np.uint64(32)).astype(np.int64) % buckets
 
 
 def hashes_of(names: Iterable[str], seed: int) -> NDArray[np.uint64]:
+    """Hash each name with the seed to 64 bits."""
     digests = b"".join([hashlib.sha256(f"{seed}:{name}".encode()).digest() for name in names])
     return np.frombuffer(digests, dtype=">u8")[::4].astype(np.uint64)
 
 
 def uniform(state: NDArray[np.uint64]) -> Floats:
-    """A number between 0 and 1 for each state."""
+    """Turn each state into a pseudo-random number between 0 and 1."""
     return np.asarray(((_splitmix64(state) >> np.uint64(12)) + 0.5) / 2**52)
 
 
 @lru_cache(maxsize=2)
 def draws(seed: int, replicates: int, buckets: int) -> Floats:
-    """How many times more than once each replicate takes each bucket: Poisson(1), less 1."""
+    """Draw how many times more than once each replicate takes each bucket: Poisson(1) less 1."""
     start = _splitmix64(np.array([seed % 2**64], dtype=np.uint64)) + np.arange(buckets, dtype="u8")
     extra = np.empty((replicates, buckets))
     for replicate in range(replicates):

@@ -1,4 +1,4 @@
-"""Who is ranked in a slice, on which strata. It is decided on the data, and nothing is imputed."""
+"""Decides which models are ranked in a slice, and on which strata. Nothing is imputed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,10 @@ from nirboard.stats.sums.cells import Cells, Floats, Mask, total
 
 @dataclass(frozen=True)
 class Roster:
-    """`reasons` says why each model outside the ranking is there; some are still `provisional`."""
+    """The models that are ranked in one slice, and those that are not.
+
+    `reasons` says why each model outside the ranking is there; some are still `provisional`.
+    """
 
     ranked: Standardised | None
     provisional: dict[int, Standardised]
@@ -24,6 +27,7 @@ class Roster:
 def make_roster(
     cells: Cells, timeline: Timeline, settings: StatisticsSettings, cluster: str
 ) -> Roster:
+    """Choose the models that have enough sessions in a shared period and shared strata."""
     window = cells.where(timeline.window.holds(cells))
     large = large_enough(window, settings)
     reasons = _too_small(cells, window, large, settings, cluster)
@@ -74,7 +78,7 @@ def _more(count: int, noun: str) -> str:
 
 
 def support(cells: Cells, settings: StatisticsSettings) -> Mask:
-    """By model and stratum: whether that cell has enough buckets."""
+    """Mark, by model and stratum, the cells that have enough buckets."""
     shape = (len(cells.models), len(cells.strata))
     cell = np.ravel_multi_index((cells.model, cells.stratum), shape)
     occupied = np.unique((cell * cells.buckets + cells.bucket)[cells.weight > 0])
@@ -107,7 +111,10 @@ def _demotions(
 def side_by_side(
     cells: Cells, models: Sequence[int], large: Sequence[int], settings: StatisticsSettings
 ) -> Standardised | None:
-    """`models` on the strata that they share, if each of `large` has enough sessions there."""
+    """Standardise `models` on the strata that they share.
+
+    It returns None unless each model in `large` has enough sessions there.
+    """
     cells = cells.where(_shared(support(cells, settings), models)[cells.stratum])
     if not cells.mass.any() or not set(large) <= set(large_enough(cells, settings)):
         return None

@@ -1,4 +1,4 @@
-"""Models against the baseline: points, NIR, and when a figure needs a warning or is withheld."""
+"""Compares models with the baseline, in points and as NIR, and withholds unsound figures."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,11 +22,15 @@ NO_SPREAD: Final = (
 
 
 def annotate(row: Row, *notes: str | None) -> Row:
+    """Return the row with these sentences added to its note."""
     return replace(row, note=" ".join(filter(None, (row.note, *notes))) or None)
 
 
 class Improvement:
-    """The `ranked` models set the baseline, each counted once. `guests` are only held to it."""
+    """Compares models with their baseline on one measure.
+
+    The `ranked` models set the baseline, each counted once. `guests` are only held to it.
+    """
 
     def __init__(
         self,
@@ -45,15 +49,18 @@ class Improvement:
         self._withheld = self._why_no_nir(standardised.event_buckets(measure.parts, ranked))
 
     def points(self, model: int) -> Floats:
+        """Return the model's gain over the baseline in the metric's unit, with replicates."""
         gain = self._measure.sign * (self.values[self._models.index(model)] - self._baseline)
         if abs(gain[0]) <= self._noise:
             gain[0] = 0
         return np.asarray(gain)
 
     def nir(self, model: int) -> Floats | None:
+        """Return the gain as a fraction of the baseline, or None if NIR is withheld."""
         return None if self._withheld else self.points(model) / self._baseline
 
     def fill(self, row: Row, model: int) -> Row:
+        """Return the row with the model's value, points, NIR and any warnings filled in."""
         place = self._models.index(model)
         value, points = Estimate.of(self.values[place]), Estimate.of(self.points(model))
         floor, ceiling = self._measure.bounds

@@ -1,4 +1,4 @@
-"""A metric or a score, as far as one slice's logs can support it."""
+"""Turns metrics and scores into measures, as far as one slice's logs can support them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -13,7 +13,10 @@ from nirboard.stats.sums.first_pass import Extent
 
 @dataclass(frozen=True)
 class Measure:
-    """`offset` plus a weighted sum of ratios. A plain metric is one ratio with weight 1."""
+    """A metric or a score, written as `offset` plus a weighted sum of ratios.
+
+    A plain metric is one ratio with weight 1.
+    """
 
     name: str
     parts: tuple[Metric, ...]
@@ -25,10 +28,12 @@ class Measure:
     note: str | None = None
 
     def combine(self, ratio: Callable[[Metric], Floats]) -> Floats:
+        """Compute the measure, given a function that computes each of its ratios."""
         terms = [w * ratio(part) for part, w in zip(self.parts, self.weights, strict=True)]
         return np.asarray(self.offset + np.sum(terms, axis=0))
 
     def measurable(self, standardised: Standardised | None) -> set[int]:
+        """Return the models that have enough data for every part."""
         if standardised is None:
             return set()
         return set.intersection(*map(standardised.measurable, self.parts)) - set(self.no_data)
@@ -37,6 +42,7 @@ class Measure:
 def make_measures(
     metrics: Metrics, cells: Cells, extents: Mapping[str, Extent], ranked: Standardised | None
 ) -> list[Measure]:
+    """Make a measure of every metric and every score."""
     plain = {name: _plain(name, m, cells, extents) for name, m in metrics.metrics.items()}
     everyone = set(range(len(cells.models)))
     scores = [_score(name, metrics.parts(name), plain, ranked, everyone) for name in metrics.scores]
@@ -68,7 +74,10 @@ def _bounds(metric: Metric, numerator: Extent) -> tuple[float, float]:
 
 
 def without_data(metric: Metric, cells: Cells, extents: Mapping[str, Extent]) -> dict[int, str]:
-    """Where a figure would only reflect what was not logged. The first reason found is kept."""
+    """Find the models whose figure would only reflect what was not logged, and say why.
+
+    The first reason found is kept.
+    """
     everyone = range(len(cells.models))
     for column in filter(None, (metric.numerator, metric.denominator)):
         if not extents[column].count:

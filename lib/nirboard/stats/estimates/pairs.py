@@ -1,4 +1,4 @@
-"""All pairs at once (Westfall and Young's max-t), and the ranks that they leave possible."""
+"""Tests all pairs at once (Westfall and Young's max-t), and finds the ranks that they allow."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,7 +11,10 @@ from nirboard.stats.sums.cells import Floats
 
 @dataclass(frozen=True)
 class Difference:
-    """One that never varied cannot be tested, and has no `margin`."""
+    """A difference with its simultaneous interval and its adjusted p-value.
+
+    One that never varied cannot be tested, and has no `margin`.
+    """
 
     difference: float
     margin: float | None
@@ -39,13 +42,18 @@ class Gap(Difference):
 
 
 class Rank(NamedTuple):
+    """A model's rank, with the best and the worst that the data allow."""
+
     rank: int
     best: int
     worst: int
 
 
 def compare(oriented: Floats) -> tuple[list[Rank], list[Gap]]:
-    """`oriented` has a row per model, higher when better: the estimate, then its replicates."""
+    """Rank the models, and test the gap between every pair.
+
+    `oriented` has a row per model, higher when better: the estimate, then its replicates.
+    """
     value = oriented[:, 0]
     noise = noise_of(oriented)
     rank = 1 + (value[None, :] > value[:, None] + noise).sum(axis=1)

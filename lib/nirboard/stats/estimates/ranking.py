@@ -1,4 +1,4 @@
-"""The rows and pairs of one measure in one slice."""
+"""Makes the rows and pairs of one measure in one slice."""
 
 from dataclasses import dataclass, replace
 
@@ -19,6 +19,8 @@ from nirboard.stats.sums.cells import Cells
 
 @dataclass(frozen=True)
 class Ranking:
+    """Ranks the models on one measure in one slice."""
+
     slice: str
     cells: Cells
     roster: Roster
@@ -27,6 +29,7 @@ class Ranking:
     study: Study
 
     def results(self) -> tuple[list[Row], list[Pair]]:
+        """Return a row for every model, best first, and every pair of ranked models."""
         rows = self._logged()
         ranked = sorted(self.measure.measurable(self.roster.ranked))
         pairs: list[Pair] = []

@@ -1,4 +1,7 @@
-"""A model with few events shows too little spread, and none at all if it has no event."""
+"""Widens the intervals of models that have few events.
+
+A model with few events shows too little spread, and none at all if it has no event.
+"""
 
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist

@@ -1,4 +1,4 @@
-"""The rows and pairs of the whole board, of each stratum, and of each drill-down."""
+"""Makes the rows and pairs of the whole board, of each stratum, and of each drill-down."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -25,13 +25,18 @@ _DESCRIPTIVE: Final = (
 
 @dataclass
 class Slices:
+    """Collects the rows, pairs and notes of a board's slices."""
+
     sample: Summed
     rows: list[Row] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def add(self, name: str, cells: Cells, roster: Roster) -> None:
-        """Cells of a facet hold only the headline metrics."""
+        """Add one slice's rows and pairs.
+
+        Cells of a facet hold only the headline metrics.
+        """
         sample = self.sample
         metrics = sample.metrics.only(sample.headline) if cells.plan.facets else sample.metrics
         for measure in make_measures(metrics, cells, sample.survey.values, roster.ranked):
@@ -48,6 +53,7 @@ class Slices:
             )
 
     def add_field(self, name: str) -> None:
+        """Add a slice for each value of a stratum or a drill-down that may be shown."""
         sample, shown = self.sample, 0.0
         descriptive = is_outcome(name, sample.metrics)
         for label, cells in sample.parts(name):
@@ -62,7 +68,7 @@ class Slices:
             )
 
     def add_weighted_length(self, weight: float) -> None:
-        """The raw rates if each long session counted `weight` times."""
+        """Add a slice of the raw rates in which each long session counts `weight` times."""
         sample, start = self.sample, len(self.rows)
         cells, long = sample.facets[LENGTH], bin_labels(sample.columns.bins[LENGTH])[-1]
         times = np.where(np.array(cells.levels) == long, weight, 1)[cells.level]
@@ -79,6 +85,7 @@ class Slices:
 
 
 def make_slices(sample: Summed) -> Slices:
+    """Rank the models overall, in each stratum and in each drill-down."""
     slices, columns = Slices(sample), sample.columns
     slices.add(ALL, sample.cells, sample.roster)
     for name in sliced_fields(sample):
@@ -90,7 +97,10 @@ def make_slices(sample: Summed) -> Slices:
 
 
 def sliced_fields(sample: Summed) -> Iterator[str]:
-    """A drill-down that puts every session in one slice would only repeat the board."""
+    """Yield the strata and the drill-downs by which the board is sliced.
+
+    A drill-down that puts every session in one slice would only repeat the board.
+    """
     yield from sample.columns.strata
     for name in dict.fromkeys(sample.columns.by):
         if name in sample.facets and len(sample.facets[name].levels) > 1:

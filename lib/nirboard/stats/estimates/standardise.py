@@ -1,4 +1,4 @@
-"""What each model's metric would be if it served all of the traffic, with its replicates."""
+"""Estimates what each model's metric would be if it served all of the traffic."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -42,7 +42,7 @@ class Standardised:
         self._mix_influence = _per(mass - np.outer(self._mix, in_bucket), mass.sum() - in_bucket)
 
     def ratio(self, metric: Metric, models: Sequence[int]) -> Floats:
-        """A row per model: the estimate, then its replicates."""
+        """Return a row for each model: the metric's estimate, and then its replicates."""
         pool = sorted({*models, *self.measurable(metric)})
         values = widen(self._ratio(metric, pool), self.cells, metric, pool, self._settings)
         return np.asarray(values[np.searchsorted(pool, models)])
@@ -55,18 +55,18 @@ class Standardised:
         return numerator[places] / self._column(metric.denominator)[places]
 
     def mean(self, sums: Floats) -> Floats:
-        """The standardised mean of any weighted sums, with its replicates, for each of `models`."""
+        """Return each model's standardised mean of any weighted sums, with its replicates."""
         value, influence = self._linearise(sums)
         extra = draws(self._settings.seed, self._settings.replicates, self.cells.buckets)
         return np.column_stack([value, value[:, None] + influence @ extra.T])
 
     def within(self, cells: Cells) -> Cells:
-        """The part of other cells, summed from the same sessions, that these estimates rest on."""
+        """Narrow other cells of the same sessions to these estimates' strata and periods."""
         inside = np.isin(cells.stratum, self.cells.stratum)
         return cells.where(inside & np.isin(cells.period, self.cells.period))
 
     def measurable(self, metric: Metric) -> set[int]:
-        """The models whose denominator is spread widely enough to divide by."""
+        """Return the models whose denominator is spread widely enough to divide by."""
         spread = self.cells.buckets_with(self.cells.weighted[metric.denominator])
         least = self._column(metric.denominator).min(axis=1)
         return {
@@ -76,12 +76,12 @@ class Standardised:
         }
 
     def event_buckets(self, metrics: Iterable[Metric], models: Sequence[int]) -> float:
-        """In how many buckets the average model has anything in a numerator."""
+        """Count the buckets in which the average model has anything in a numerator."""
         events = np.sum([np.abs(self.cells.raw[metric.numerator]) for metric in metrics], axis=0)
         return float(self.cells.buckets_with(events)[list(models)].mean())
 
     def largest_shares(self, metrics: Iterable[Metric], models: Sequence[int]) -> Floats:
-        """The most that one bucket holds of each model's weight, or of one of its denominators."""
+        """Return the most that one bucket holds of each model's weight or denominators."""
         columns = {None, *(metric.denominator for metric in metrics)}
         sums = np.array(
             [self.cells.by_model_and_bucket(self.cells.weighted[c])[list(models)] for c in columns]

@@ -1,4 +1,4 @@
-"""Which models could be routed to throughout the window, and what to do when too few could."""
+"""Finds the models that served throughout the window, and shrinks it if too few did."""
 
 from dataclasses import dataclass, field, replace
 from typing import Final
@@ -25,11 +25,14 @@ class PeriodSpan:
         return PeriodSpan(max(self.first, other.first), min(self.last, other.last))
 
     def holds(self, cells: Cells) -> Mask:
+        """Mark the cells that lie in these periods."""
         return (self.first <= cells.period) & (cells.period <= self.last)
 
 
 @dataclass(frozen=True)
 class Timeline:
+    """The periods on which models are compared, and the models that served only in part."""
+
     edges: tuple[int, ...]
     window: PeriodSpan
     partial: dict[int, PeriodSpan] = field(
@@ -39,6 +42,7 @@ class Timeline:
 
     @classmethod
     def unchecked(cls, edges: tuple[int, ...]) -> "Timeline":
+        """Make a timeline that takes every model to have served throughout."""
         return cls(edges, PeriodSpan(UNTIMED, len(edges)))
 
     def between(self, stretch: TimeRange) -> PeriodSpan:
@@ -49,19 +53,23 @@ class Timeline:
         return PeriodSpan(first, self.edges.index(end + 1))
 
     def dates(self, span: PeriodSpan) -> str:
+        """Write a span's first and last moments in words."""
         start, stop = self.edges[span.first - 1], self.edges[span.last] - 1
         return f"{moment(start)} to {moment(stop)} UTC"
 
 
 def large_enough(cells: Cells, settings: StatisticsSettings) -> list[int]:
-    """The models with the sessions, and the spread over buckets, that a comparison needs."""
+    """Return the models with the sessions, and the spread over buckets, to be compared."""
     enough = cells.by_model(cells.sessions) >= settings.min_sessions
     enough &= cells.buckets_with(cells.weight) >= settings.min_buckets
     return [int(model) for model in np.flatnonzero(enough)]
 
 
 def make_timeline(cells: Cells, edges: tuple[int, ...], settings: StatisticsSettings) -> Timeline:
-    """Routing is a fact about a model, so it is judged once, on all sessions, for every slice."""
+    """Choose the window in which at least two models served throughout.
+
+    Routing is a fact about a model, so it is judged once, on all sessions, for every slice.
+    """
     large = large_enough(cells, settings)
     spans = spans_of(cells, large)
     whole = Timeline.unchecked(edges)
@@ -74,7 +82,7 @@ def make_timeline(cells: Cells, edges: tuple[int, ...], settings: StatisticsSett
 
 
 def steady(cells: Cells, settings: StatisticsSettings) -> set[int]:
-    """The models that are large enough, and served from one end of these cells to the other."""
+    """Return the models that are large enough, and served from end to end of these cells."""
     large = large_enough(cells, settings)
     return set(large) - set(_partial(cells, spans_of(cells, large)))
 
@@ -99,7 +107,10 @@ def _shrink(
 
 
 def spans_of(cells: Cells, models: list[int]) -> dict[int, PeriodSpan]:
-    """From first to last session, for the models whose sessions mostly have a time."""
+    """Return each model's span from its first session to its last.
+
+    A model is left out unless most of its sessions have a time.
+    """
     timed = cells.period != UNTIMED
     known = cells.by_model(cells.sessions * timed) > cells.by_model(cells.sessions) / 2
     periods = {model: cells.period[timed & (cells.model == model)] for model in models}
@@ -124,6 +135,7 @@ def _untimed(cells: Cells, large: list[int], spans: dict[int, PeriodSpan]) -> tu
 
 
 def moment(microseconds: int) -> str:
+    """Write microseconds since 1970 as a date and a time in UTC."""
     try:
         when = moment_of(microseconds)
     except OverflowError:

@@ -1,4 +1,4 @@
-"""The sums that every estimate is made from, in an order that does not depend on the backend."""
+"""Holds the sums that every estimate is made from, in the same order from every backend."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,11 +18,11 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Cells:
-    """Parallel arrays, one entry per model, stratum, bucket and period that has a session.
+    """The sums as parallel arrays: one entry per model, stratum, bucket and period in use.
 
     `raw` and `weighted` hold each column's sums; under None are those of the constant 1, the
-    denominator of a plain mean. `nonzero` counts the sessions in which a column is not 0.
-    `extra` has what CUPED and the design's checks need. Cells of a facet are split by `level` too.
+    denominator of a plain mean. `nonzero` counts the sessions in which a column is not 0. `extra`
+    has what CUPED and the design's checks need. Cells of a facet are split by `level` too.
     """
 
     models: tuple[str, ...]
@@ -44,6 +44,7 @@ class Cells:
 
     @classmethod
     def collect(cls, table: pa.Table, plan: Plan, stratum_fields: Sequence[str]) -> Self:
+        """Sort the table that a backend's `aggregate` gave, and turn it into arrays."""
         split = ["level"] if plan.facets else []
         keys = ["model", *stratum_fields, "bucket", "period", *split]
         table = table.sort_by([(key, "ascending") for key in keys])
@@ -93,7 +94,7 @@ class Cells:
         return self.weighted[None]
 
     def where(self, keep: Mask) -> Self:
-        """Some of the cells. Models and strata keep their numbers."""
+        """Keep the cells that a mask marks. Models and strata keep their numbers."""
         if keep.all():
             return self
         places = np.flatnonzero(keep)
@@ -112,13 +113,13 @@ class Cells:
         )
 
     def crossed(self, epoch: Ints) -> Self:
-        """Each stratum split by the `epoch` of its cells, which becomes its last label."""
+        """Split each stratum by the `epoch` of its cells, which becomes its last label."""
         epochs = int(epoch.max()) + 1
         strata = tuple((*labels, str(place)) for labels in self.strata for place in range(epochs))
         return replace(self, strata=strata, stratum=self.stratum * epochs + epoch)
 
     def labelled(self, place: int, value: str) -> Mask:
-        """The cells whose stratum has `value` as its label in `place`."""
+        """Mark the cells whose stratum has `value` as its label in `place`."""
         return np.array([labels[place] == value for labels in self.strata])[self.stratum]
 
     def by_model_and_stratum(self, sums: Floats) -> Floats:
@@ -131,7 +132,7 @@ class Cells:
         return total(sums, (self.model, self.bucket), (len(self.models), self.buckets))
 
     def buckets_with(self, sums: Floats) -> Ints:
-        """For each model, the buckets in which `sums` is not 0."""
+        """Count, for each model, the buckets in which `sums` is not 0."""
         return np.asarray(np.count_nonzero(self.by_model_and_bucket(sums), axis=1))
 
 
@@ -142,7 +143,7 @@ def total(sums: Floats, keys: tuple[Ints, ...], shape: tuple[int, ...]) -> Float
 
 
 def encode(table: pa.Table, fields: Sequence[str]) -> tuple[tuple[tuple[str, ...], ...], Ints]:
-    """The distinct combinations of some text columns, sorted, and each row's place among them."""
+    """Return some text columns' distinct combinations, sorted, and each row's among them."""
     code = np.zeros(table.num_rows, dtype=np.int64)
     first = np.zeros(1, dtype=np.int64)
     for field in fields:

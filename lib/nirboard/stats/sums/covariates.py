@@ -1,4 +1,4 @@
-"""Numbers that are fixed before the model acts. All are checked for balance; some feed CUPED."""
+"""Prepares the numbers that are fixed before the model acts, for balance checks and CUPED."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -27,6 +27,7 @@ class Covariate:
         return self.field if self.extent else f"has_{self.field}"
 
     def term(self, column: Callable[[str], Any]) -> Any:
+        """Return each session's value of the covariate, centred and scaled."""
         present = column(f"has_{self.field}")
         if self.extent is None:
             return present
@@ -35,7 +36,7 @@ class Covariate:
 
 
 def make_covariates(survey: FirstPass) -> tuple[Covariate, ...]:
-    """What does not vary is left out."""
+    """Make covariates of the start time and the named columns, except those that never vary."""
     fields = [(START_TIME, "time", survey.time)]
     fields += [(name, f"covariate{i}", e) for i, (name, e) in enumerate(survey.covariates.items())]
     covariates = []
@@ -48,13 +49,14 @@ def make_covariates(survey: FirstPass) -> tuple[Covariate, ...]:
 
 
 def product(first: str, second: str) -> str:
+    """Name the sum of two terms' products, in whichever order they are given."""
     return "_by_".join(sorted((first, second)))
 
 
 def cuped_terms(
     covariates: Sequence[Covariate], means: Mapping[str, Any], column: Callable[[str], Any]
 ) -> Iterator[tuple[str, Any]]:
-    """Each covariate and its square, and the products that a regression of `means` needs."""
+    """Yield each covariate, its square, and the products that a regression of `means` needs."""
     terms = {covariate.key: covariate.term(column) for covariate in covariates}
     adjusting = [covariate.key for covariate in covariates if covariate.adjusts]
     yield from terms.items()

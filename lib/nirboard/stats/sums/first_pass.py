@@ -1,4 +1,4 @@
-"""The first pass: who served how much and when, and whether the numbers can be used at all."""
+"""Makes the first pass: who served how much and when, and whether the numbers can be used."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -20,6 +20,7 @@ class Extent:
 
     @classmethod
     def of(cls, field: str, rows: Sequence[Mapping[str, Any]]) -> Self:
+        """Combine one field's counts and ranges over some rows of the first pass."""
         rows = [row for row in rows if row[f"{field}_count"]]
         return cls(
             count=sum(row[f"{field}_count"] for row in rows),
@@ -43,6 +44,8 @@ class ModelTraffic:
 
 @dataclass(frozen=True)
 class FirstPass:
+    """The counts and ranges of a table of sessions, from which the sums are planned."""
+
     models: dict[str, ModelTraffic]
     users: int
     tasks: int
@@ -59,7 +62,10 @@ class FirstPass:
 
 
 def take_first_pass(sessions: Sessions, metrics: Metrics) -> FirstPass:
-    """Raises InputError if any number would make an estimate meaningless."""
+    """Count the sessions of each model, and find the range of each column.
+
+    Raises InputError if any number would make an estimate meaningless.
+    """
     columns = sessions.columns
     rows = sessions.first_pass(metrics.columns).to_pylist()
     if nameless := sum(row["sessions"] for row in rows if row["model"] is None):

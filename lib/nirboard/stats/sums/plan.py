@@ -1,4 +1,4 @@
-"""What the second pass sums. It is decided here, once, so that every backend does the same."""
+"""Plans what the second pass sums, once, so that every backend does the same."""
 
 import math
 from collections import Counter
@@ -21,7 +21,10 @@ UNTIMED: Final = -1
 
 @dataclass(frozen=True)
 class Clusters:
-    """A session's cluster is the first of `fields` that it has, else the session alone."""
+    """Which sessions are resampled together.
+
+    A session's cluster is the first of `fields` that it has, else the session alone.
+    """
 
     fields: tuple[str, ...]
     usual: str
@@ -31,7 +34,10 @@ class Clusters:
 
 @dataclass(frozen=True)
 class SessionWeights:
-    """A session's mass is its share of the target traffic; its weight is mass over probability."""
+    """How sessions are weighted.
+
+    A session's mass is its share of the target traffic; its weight is mass over probability.
+    """
 
     use_probability: bool
     mass_scale: float | None
@@ -46,6 +52,8 @@ class SessionWeights:
 
 @dataclass(frozen=True)
 class Plan:
+    """Everything that a backend needs in order to sum sessions into cells."""
+
     seed: int
     buckets: int
     clusters: Clusters
@@ -60,7 +68,7 @@ class Plan:
     facets: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the levels kept apart
 
     def split_by(self, facets: Mapping[str, Sequence[str]], metrics: Metrics) -> Self:
-        """A narrower pass, which sums only what `metrics` need, once for each facet."""
+        """Plan a narrower pass, which sums only what `metrics` need, once for each facet."""
         return replace(
             self,
             facets=facets,
@@ -71,10 +79,11 @@ class Plan:
         )
 
     def field(self, value: str) -> str:
+        """Return the field under which a backend holds this column."""
         return value_field(self.values.index(value))
 
     def terms(self, column: Callable[[str], Any]) -> dict[str, Any]:
-        """What each session adds to its cell, in arithmetic that numpy and Spark both accept.
+        """Return what each session adds to its cell, in arithmetic fit for numpy and Spark.
 
         `column` gives `time` or a number field; `has_FIELD`, 1 where that is not null; or `age`,
         the time until `weights.end`. A null is 1 in `probability` and 0 elsewhere.
@@ -102,6 +111,7 @@ class Plan:
         return terms
 
     def mass(self, column: Callable[[str], Any]) -> Any:
+        """Return each session's share of the target traffic, after any decay with age."""
         scale, half_life = self.weights.mass_scale, self.weights.half_life
         mass = column("mass") * scale if scale else column("mass") * 0.0 + 1.0
         return mass * 0.5 ** (column("age") / half_life) if half_life else mass
@@ -114,7 +124,10 @@ def make_plan(
     window_end: datetime | None,
     cuts: Iterable[int] = (),
 ) -> Plan:
-    """Time is cut at `cuts`, and wherever a model starts or stops."""
+    """Choose the clusters, weights, periods and covariates of the second pass.
+
+    Time is cut at `cuts`, and wherever a model starts or stops.
+    """
     plain = {metric.numerator for metric in metrics.metrics.values() if not metric.denominator}
     plan = Plan(
         seed=settings.seed,

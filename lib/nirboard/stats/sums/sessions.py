@@ -80,63 +80,67 @@ class Columns:
         return {"user": self.user, "task": self.task, "session": self.session}
 
     def number_fields(self, values: Sequence[str]) -> dict[str, str | None]:
+        """Map the field of every number to the column that holds it, if any does."""
         named = {value_field(place): name for place, name in enumerate(values)}
         design = {"probability": self.probability, "mass": self.mass, "switches": self.switches}
         return {**design, **self.covariate_fields, **named}
 
 
 def bin_labels(edges: Sequence[float]) -> list[str]:
-    """One more than there are edges. A bin includes its lower edge."""
+    """Name the bins that these edges make, which are one more than the edges.
+
+    A bin includes its lower edge.
+    """
     ends = [f"{edge:.15g}" for edge in edges]
     inner = [f"{low} to under {high}" for low, high in pairwise(ends)]
     return [f"under {ends[0]}", *inner, f"{ends[-1]} or more"]
 
 
 def value_field(place: int) -> str:
+    """Name the field that holds the metrics' column in this place."""
     return f"value{place}"
 
 
 class Sessions(Protocol):
-    """Passes over the sessions, none of whose results grows with their number."""
+    """A backend that makes passes over the sessions. No result grows with their number."""
 
     @property
     def columns(self) -> Columns: ...
 
     def first_pass(self, values: Sequence[str]) -> pa.Table:
-        """One row per `model`.
+        """Count the sessions and find each field's range, in one row per `model`.
 
-        It holds `sessions`; the distinct `users` and `tasks` of all models together;
-        `FIELD_count`, the non-null values, for the id fields, `user_or_task`, `time` and the number
-        fields; and `FIELD_min` and `FIELD_max` for the last two. Time is in microseconds. NaN is
-        infinity.
+        It holds `sessions`; the distinct `users` and `tasks` of all models together; `FIELD_count`,
+        the non-null values, for the id fields, `user_or_task`, `time` and the number fields; and
+        `FIELD_min` and `FIELD_max` for the last two. Time is in microseconds. NaN is infinity.
         """
 
     def aggregate(self, plan: "Plan") -> pa.Table:
-        """One row per `model`, stratum fields, `bucket` and `period`.
+        """Sum the sessions into one row per `model`, stratum fields, `bucket` and `period`.
 
         It holds `sessions`, and the decimal sum of each of the plan's terms. If the plan has
         facets, each `facet` has all sessions once, further split by `level`.
         """
 
     def levels(self, limit: int) -> pa.Table:
-        """The `limit` commonest values of each label field, ties by name.
+        """List the `limit` commonest values of each label field, with ties broken by name.
 
         A row has `facet`, `level`, `sessions`, the distinct `users`, and `with_user`, the sessions
         that name one.
         """
 
     def crossovers(self, starts: Sequence[int]) -> int:
-        """The users who met several models in one of the periods that `starts` cut time into."""
+        """Count the users who met several models within a period. `starts` cuts the periods."""
 
     def paired(self, models: Sequence[str]) -> Self:
-        """Only the tasks that all of `models` ran. A model's repeats of a task share one mass."""
+        """Keep the tasks that all of `models` ran. A model's repeats of a task share one mass."""
 
     def redraw(self, plan: "Plan", test: "Redraw") -> pa.Table:
-        """What `test.sums` gives for the pair's sessions, added up over its keys."""
+        """Apply `test.sums` to the pair's sessions, and add up the results by its keys."""
 
 
 def locate(name: str, available: Sequence[str], maps: Sequence[str]) -> tuple[str, str | None]:
-    """The column that holds `name`, and the key if it is an entry of a map."""
+    """Find the column that holds `name`, and the key if it is an entry of a map."""
     column, dot, key = name.partition(".")
     if available.count(name) > 1:
         raise InputError(f"the table has several columns named {name!r}; rename all but one")
@@ -151,5 +155,6 @@ def locate(name: str, available: Sequence[str], maps: Sequence[str]) -> tuple[st
 
 
 def wrong_type(name: str, found: str, wanted: str) -> InputError:
+    """Make the error for a column that holds the wrong type."""
     found = "text" if "string" in found else found
     return InputError(f"column {name!r} holds {found}; it must hold {wanted}")
