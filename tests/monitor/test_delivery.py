@@ -28,7 +28,7 @@ def hook(monkeypatch):
 
 @pytest.fixture
 def run(tmp_path, hook):
-    """One run's delivery, from the ledger on disk. It starts with two open incidents."""
+    """One run's delivery, from the incident file on disk. It starts with two open incidents."""
     path, sign = tmp_path / "ledger.json", AlertKey("cost", "cost", 1, False, Scope())
     incidents = [
         Incident(alert=alert, lead=sign, signs=[sign], before=1, clears_at=2, fired=0)
@@ -37,11 +37,13 @@ def run(tmp_path, hook):
     path.write_text(IncidentFile(0, incidents).to_json())
 
     def run(url=hook.url, end=False, alerts=()):
-        ledger = IncidentFile.read(path)
+        incident_file = IncidentFile.read(path)
         if end:
-            ledger.incidents[0].ended, ledger.incidents[0].ending = 1, ENDING
+            incident_file.incidents[0].ended, incident_file.incidents[0].ending = 1, ENDING
         changes = {"url": url and SecretStr(url), "max_wait_seconds": 0, "attempts": 2}
-        warnings = deliver(ledger, path, alerts, RUN, SHIPPED.webhook.model_copy(update=changes))
+        warnings = deliver(
+            incident_file, path, alerts, RUN, SHIPPED.webhook.model_copy(update=changes)
+        )
         assert hook.token not in str(warnings) + path.read_text()
         return warnings
 

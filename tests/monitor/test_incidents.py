@@ -1,4 +1,4 @@
-"""A story of runs, a week apart, in which each reads the ledger that the last one wrote."""
+"""A story of runs, a week apart, in which each reads the last one's incident file."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -43,7 +43,7 @@ def run(tmp_path):
         clock = END + timedelta(weeks=len(weeks))
         facts = replace(facts_of(*weeks[-2:]), clock=clock, newest=clock, **changes)
         found = judge(facts, settings, IncidentFile.read(path))
-        path.write_text(found.ledger.to_json())
+        path.write_text(found.incident_file.to_json())
         return found
 
     return run
@@ -69,9 +69,9 @@ def test_a_fault_is_new_once_lasts_while_it_lasts_and_is_new_again_when_it_retur
 
 def test_the_same_logs_again_are_the_same_incident():
     first = judge(facts_of("well", "broken"), STANDARD, IncidentFile())
-    second = judge(facts_of("well", "broken"), STANDARD, first.ledger)
+    second = judge(facts_of("well", "broken"), STANDARD, first.incident_file)
     assert second.alerts == [replace(alert, new=False) for alert in first.alerts]
-    assert first.alerts[0].sessions[0] not in first.ledger.to_json()
+    assert first.alerts[0].sessions[0] not in first.incident_file.to_json()
 
 
 def test_another_tool_with_the_same_symptoms_is_another_incident(run):
@@ -125,11 +125,11 @@ def test_a_fault_in_a_scenario_is_not_the_open_incident_of_a_model(run, week, en
 @pytest.mark.parametrize("first", PLACES)
 def test_a_fault_stays_one_incident_whichever_of_its_places_is_strongest(first):
     facts, rules = failing_in(*PLACES), using("tool_failures")
-    ledger = judge(facts, rules, IncidentFile()).ledger
-    [incident] = ledger.incidents
+    incident_file = judge(facts, rules, IncidentFile()).incident_file
+    [incident] = incident_file.incidents
     incident.lead = replace(incident.lead, scope=first)
     incident.signs = [incident.lead]
-    assert [alert.new for alert in judge(facts, rules, ledger).alerts] == [False]
+    assert [alert.new for alert in judge(facts, rules, incident_file).alerts] == [False]
 
 
 @cache

@@ -133,7 +133,10 @@ class Figure:
 
 @dataclass(frozen=True, kw_only=True)
 class Evidence(Result):
-    """With no `subject`, the sessions were asked for by id and are shown whole."""
+    """The sessions behind one number of a run.
+
+    With no `subject`, the sessions were asked for by id and are shown whole.
+    """
 
     exhibits: list[Exhibit]
     simulated: bool

@@ -95,22 +95,22 @@ class Gain:
 
 
 def measure_gains(
-    sample: Summed, pair: tuple[str, str], watches: Sequence[Watch]
+    summed: Summed, pair: tuple[str, str], watches: Sequence[Watch]
 ) -> tuple[list[Gain], dict[str, str]]:
     """Estimate the candidate's gain on each metric, and say why any metric is left out.
 
     Both models must be ranked.
     """
-    models = [sample.cells.models.index(name) for name in pair]
-    found = {w.metric: _gain(sample, models, w, is_primary=w is watches[0]) for w in watches}
+    models = [summed.cells.models.index(name) for name in pair]
+    found = {w.metric: _gain(summed, models, w, is_primary=w is watches[0]) for w in watches}
     gains = [gain for gain in found.values() if isinstance(gain, Gain)]
     return gains, {name: why for name, why in found.items() if isinstance(why, str)}
 
 
-def _gain(sample: Summed, models: list[int], watch: Watch, *, is_primary: bool) -> Gain | str:
-    if obstacle := _obstacle(sample, models, watch.metric):
+def _gain(summed: Summed, models: list[int], watch: Watch, *, is_primary: bool) -> Gain | str:
+    if obstacle := _obstacle(summed, models, watch.metric):
         return obstacle
-    ranked, measure = sample.roster.ranked, sample.measures[watch.metric]
+    ranked, measure = summed.roster.ranked, summed.measures[watch.metric]
     assert ranked is not None
     values = measure.combine(lambda part: ranked.ratio(part, models))
     gain, noise = Estimate.of(measure.sign * (values[0] - values[1])), noise_of(values)
@@ -118,7 +118,7 @@ def _gain(sample: Summed, models: list[int], watch: Watch, *, is_primary: bool) 
     if is_flat and not is_primary:
         return "It is the same in every session."
     # One model may fail every time and the other never. That has no spread, yet is not certain.
-    unit = (sample.metrics.metrics | sample.metrics.scores)[watch.metric].unit
+    unit = (summed.metrics.metrics | summed.metrics.scores)[watch.metric].unit
     step = 1 if unit == "rate" else float(np.abs(values[:, 0]).max()) or watch.effect
     sessions = ranked.cells.by_model(ranked.cells.sessions)[models]
     least = LEAST_EVENTS * float(((step / sessions) ** 2).sum())
@@ -126,13 +126,13 @@ def _gain(sample: Summed, models: list[int], watch: Watch, *, is_primary: bool) 
     return Gain(watch, unit, own, 0.0 if is_flat else gain.value, max(gain.se**2, least))
 
 
-def _obstacle(sample: Summed, models: list[int], metric: str) -> str | None:
-    if (measure := sample.measures.get(metric)) is None:
+def _obstacle(summed: Summed, models: list[int], metric: str) -> str | None:
+    if (measure := summed.measures.get(metric)) is None:
         return "No person saw these replies."
-    lacking = [model for model in models if model not in measure.measurable(sample.roster.ranked)]
+    lacking = [model for model in models if model not in measure.measurable(summed.roster.ranked)]
     # A candidate that earns no verdict at all must not escape a roll-back by its silence.
     silence_is_worst = measure.sign > 0 and [part.denominator for part in measure.parts] == [None]
     if not lacking or (lacking == models[:1] and silence_is_worst and measure.weights[0] > 0):
         return None
     why = measure.no_data.get(lacking[0], "No data: it applies to too few sessions so far.")
-    return why if len(lacking) > 1 else f"For {sample.cells.models[lacking[0]]} alone. {why}"
+    return why if len(lacking) > 1 else f"For {summed.cells.models[lacking[0]]} alone. {why}"

@@ -69,11 +69,11 @@ def find_cohort(sessions: DataFrame, trial: Trial, settings: Settings, as_of: da
 
     planned = _planned_mass(trial) if trial.is_planned else F.lit(1.0)
     has_choice = F.lit(is_paired) | ((planned > 0) & F.coalesce(_chance() < 1, F.lit(True)))
-    fate = _fate(trial, has_choice, horizon, ripe, as_of, is_timed=is_timed)
-    groups = _census(sessions.where(F.col("track") == track), fate)
-    by_hook = any(group.by_hook for group in groups if group.fate == _USED)
-    used = [group for group in groups if group.fate == _USED and group.by_hook == by_hook]
-    counts, logged = _count_fates(groups, used), sum(group.logged for group in used)
+    status = _status(trial, has_choice, horizon, ripe, as_of, is_timed=is_timed)
+    groups = _census(sessions.where(F.col("track") == track), status)
+    by_hook = any(group.by_hook for group in groups if group.status == _USED)
+    used = [group for group in groups if group.status == _USED and group.by_hook == by_hook]
+    counts, logged = _count_statuses(groups, used), sum(group.logged for group in used)
 
     notes = [*_left_out(counts), *([] if is_timed else [_TIMELESS])]
     if used and not (logged or trial.routing.periods) and settings.board.design == "randomised":
@@ -85,7 +85,7 @@ def find_cohort(sessions: DataFrame, trial: Trial, settings: Settings, as_of: da
     return Cohort(
         trial=trial,
         track=track,
-        admits=(F.col("track") == track) & (fate == _USED) & (_by_hook() == by_hook),
+        admits=(F.col("track") == track) & (status == _USED) & (_by_hook() == by_hook),
         mass=F.lit(1.0) if is_paired else _chance() * (1 - _chance()) if tells_odds else planned,
         size=counts[_USED],
         newest=_moment(max((group.newest or 0 for group in used), default=0)),
@@ -120,7 +120,7 @@ def _outline(
     return track, _moment(max((row.first or 0 for row in own), default=0)), is_timed
 
 
-def _fate(
+def _status(
     trial: Trial,
     has_choice: Column,
     horizon: datetime | None,
@@ -147,8 +147,8 @@ def _fate(
     )
 
 
-def _census(sessions: DataFrame, fate: Column) -> list[Row]:
-    groups = sessions.groupBy(fate.alias("fate"), _by_hook().alias("by_hook"))
+def _census(sessions: DataFrame, status: Column) -> list[Row]:
+    groups = sessions.groupBy(status.alias("status"), _by_hook().alias("by_hook"))
     return groups.agg(
         F.count("*").alias("n"),
         F.count("probability").alias("logged"),
@@ -157,15 +157,17 @@ def _census(sessions: DataFrame, fate: Column) -> list[Row]:
     ).collect()
 
 
-def _count_fates(groups: list[Row], used: list[Row]) -> Counter[str]:
+def _count_statuses(groups: list[Row], used: list[Row]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for group in groups:
-        counts["unassigned" if group.fate == _USED and group not in used else group.fate] += group.n
+        counts["unassigned" if group.status == _USED and group not in used else group.status] += (
+            group.n
+        )
     return counts
 
 
 def _left_out(counts: Counter[str]) -> Iterator[str]:
-    return (f"{why}: {counts[fate]:,}." for fate, why in _LEFT_OUT.items() if counts[fate])
+    return (f"{why}: {counts[status]:,}." for status, why in _LEFT_OUT.items() if counts[status])
 
 
 def _planned_mass(trial: Trial) -> Column:

@@ -35,14 +35,14 @@ class Canary:
         return self.candidate, self.incumbent
 
     def look(
-        self, sample: Summed | None, as_of: datetime, *, is_last: bool = False
+        self, summed: Summed | None, as_of: datetime, *, is_last: bool = False
     ) -> CanaryResult:
         """Test the sessions so far, and decide. An undecided last look is inconclusive.
 
-        `sample` holds the two models' sessions so far, weighed by the odds that each met.
+        `summed` holds the two models' sessions so far, weighed by the odds that each met.
         """
-        found = sample.cells.by_model(sample.cells.sessions).tolist() if sample else []
-        sizes = dict(zip(sample.cells.models if sample else (), found, strict=True))
+        found = summed.cells.by_model(summed.cells.sessions).tolist() if summed else []
+        sizes = dict(zip(summed.cells.models if summed else (), found, strict=True))
         blank = CanaryResult(
             candidate=self.candidate,
             incumbent=self.incumbent,
@@ -54,65 +54,65 @@ class Canary:
             more_sessions=None,
             metric=self.rules.metric,
         )
-        if waits := list(self._waits(sample)):
-            look = self._too_early(blank, sample, waits)
+        if waits := list(self._waits(summed)):
+            result = self._too_early(blank, summed, waits)
         else:
-            assert sample is not None
-            look = self._tested(blank, sample)
-        if is_last and look.decision == "continue":
-            reasons = [_HORIZON, *look.reasons]
-            return replace(look, decision="inconclusive", reasons=reasons, more_sessions=None)
-        return look
+            assert summed is not None
+            result = self._tested(blank, summed)
+        if is_last and result.decision == "continue":
+            reasons = [_HORIZON, *result.reasons]
+            return replace(result, decision="inconclusive", reasons=reasons, more_sessions=None)
+        return result
 
-    def _waits(self, sample: Summed | None) -> Iterator[str]:
+    def _waits(self, summed: Summed | None) -> Iterator[str]:
         """Why there are no bounds yet."""
-        if sample is None:
+        if summed is None:
             yield "No session counts yet."
             return
-        least, cluster = self.rules.min_buckets, sample.plan.clusters.usual
-        if short := {name: n for name, n in self._buckets(sample).items() if n < least}:
+        least, cluster = self.rules.min_buckets, summed.plan.clusters.usual
+        if short := {name: n for name, n in self._buckets(summed).items() if n < least}:
             found = " and ".join(f"{name} fills {n}" for name, n in short.items())
             yield (
                 f"There are no bounds until each model fills {least} buckets, which takes a little "
                 f"over {least} {cluster}s: {found}."
             )
-        elif sample.roster.ranked is None:
-            for model, why in sample.roster.reasons.items():
-                yield f"{sample.cells.models[model]} cannot be compared yet. {why}"
+        elif summed.roster.ranked is None:
+            for model, why in summed.roster.reasons.items():
+                yield f"{summed.cells.models[model]} cannot be compared yet. {why}"
 
-    def _buckets(self, sample: Summed) -> dict[str, int]:
-        cells = sample.cells
+    def _buckets(self, summed: Summed) -> dict[str, int]:
+        cells = summed.cells
         filled = dict(zip(cells.models, cells.buckets_with(cells.weight).tolist(), strict=True))
         return {name: filled.get(name, 0) for name in self.pair}
 
     def _too_early(
-        self, look: CanaryResult, sample: Summed | None, waits: list[str]
+        self, result: CanaryResult, summed: Summed | None, waits: list[str]
     ) -> CanaryResult:
-        split = check_split(sample) if sample else None
+        split = check_split(summed) if summed else None
         mismatch = [f"{split.note} {split.fix}"] if split and split.passed is False else []
         return replace(
-            look,
+            result,
             reasons=[*waits, *mismatch],
             holds=["There are no bounds yet."],
-            more_sessions=self._first_guess(sample, list(look.sessions.values())),
+            more_sessions=self._first_guess(summed, list(result.sessions.values())),
         )
 
-    def _first_guess(self, sample: Summed | None, sizes: list[int]) -> int | None:
+    def _first_guess(self, summed: Summed | None, sizes: list[int]) -> int | None:
         """With no estimate, the gain is taken to be the effect worth detecting."""
-        if sample is None or not all(sizes):
+        if summed is None or not all(sizes):
             return None
-        growth = self.rules.min_buckets / max(min(self._buckets(sample).values()), 1)
-        primary = (sample.metrics.metrics | sample.metrics.scores).get(self.rules.metric)
+        growth = self.rules.min_buckets / max(min(self._buckets(summed).values()), 1)
+        primary = (summed.metrics.metrics | summed.metrics.scores).get(self.rules.metric)
         if primary and primary.unit == "rate":
             variance = sum(_COIN_VARIANCE / size for size in sizes)
             effect = self.rules.effect
             growth = max(growth, variance / variance_to_clear(effect, effect, self.rules.alpha))
         return _about((growth - 1) * sum(sizes))
 
-    def _tested(self, look: CanaryResult, sample: Summed) -> CanaryResult:
-        gains, left_out = measure_gains(sample, self.pair, self.watches)
+    def _tested(self, result: CanaryResult, summed: Summed) -> CanaryResult:
+        gains, left_out = measure_gains(summed, self.pair, self.watches)
         alpha = self.rules.alpha / max(len(gains), 1)
-        bounds, judgement = [gain.bound(alpha) for gain in gains], judge(sample)
+        bounds, judgement = [gain.bound(alpha) for gain in gains], judge(summed)
         blocks = []
         if judgement.verdict != "randomised":
             blocks += [f"The verdict is {judgement.verdict}, not randomised.", *judgement.reasons]
@@ -120,9 +120,9 @@ class Canary:
             blocks.append(f"The primary metric, {self.rules.metric}, has no bounds. {why}")
         decision, reasons = _decide(bounds, blocks)
         growth = _growth(gains, alpha, may_promote=not blocks) if decision == "continue" else None
-        total = sum(look.sessions.values())
+        total = sum(result.sessions.values())
         return replace(
-            look,
+            result,
             decision=decision,
             reasons=reasons,
             bounds=bounds,
@@ -130,7 +130,7 @@ class Canary:
             verdict=judgement.verdict,
             left_out=left_out,
             holds=[*blocks[:1], *_warning_signs(gains)],
-            notes=[*sample.plan.clusters.notes, *sample.plan.weights.notes, *sample.timeline.notes],
+            notes=[*summed.plan.clusters.notes, *summed.plan.weights.notes, *summed.timeline.notes],
         )
 
 

@@ -24,7 +24,7 @@ _IN_HINDSIGHT = "A later look exists, so this one is not recorded and changes no
 class RecordedDecision:
     """A canary's result as the home keeps it."""
 
-    look: CanaryResult
+    look: CanaryResult  # the stored file's key for the result
     seen: datetime  # the look's `as_of`, or the clock if that was earlier
 
     @property
@@ -62,14 +62,14 @@ class DecisionFile:
                 return _noting(fresh, _IN_HINDSIGHT)
         entry = earlier if earlier and earlier.is_final else RecordedDecision(fresh, seen)
         self._write(entry)
-        look = _standing(entry.look, fresh) if entry is earlier else fresh
-        look = rollout.apply(look) if rollout else look
-        if look.applied:
-            self._write(replace(entry, look=replace(entry.look, applied=look.applied)))
-        return look
+        result = _standing(entry.look, fresh) if entry is earlier else fresh
+        result = rollout.apply(result) if rollout else result
+        if result.applied:
+            self._write(replace(entry, look=replace(entry.look, applied=result.applied)))
+        return result
 
-    def _caveats(self, look: CanaryResult, now: datetime) -> Iterator[str]:
-        if look.as_of > now:
+    def _caveats(self, result: CanaryResult, now: datetime) -> Iterator[str]:
+        if result.as_of > now:
             yield "--as-of lies in the future, so sessions may count before their follow-up ends."
         if set(self._path.parent.glob(f"{self._trial}-*.json")) - {self._path}:
             yield (
@@ -105,8 +105,8 @@ def _standing(decided: CanaryResult, fresh: CanaryResult) -> CanaryResult:
     return replace(decided, applied=None, holds=holds, notes=[final, *notes, *decided.notes])
 
 
-def _noting(look: CanaryResult, *notes: str) -> CanaryResult:
-    return replace(look, notes=[*look.notes, *notes])
+def _noting(result: CanaryResult, *notes: str) -> CanaryResult:
+    return replace(result, notes=[*result.notes, *notes])
 
 
 def read_looks(home: Path) -> list[CanaryResult]:
@@ -117,8 +117,8 @@ def read_looks(home: Path) -> list[CanaryResult]:
             entry = _JSON.validate_json(path.read_bytes())
             dated.append((entry.seen.timestamp(), path.stat().st_mtime_ns, entry.look))
     latest: dict[tuple[str, str], CanaryResult] = {}
-    for *_, look in sorted(dated, key=lambda found: found[:2], reverse=True):
-        latest.setdefault((look.candidate, look.incumbent), look)
+    for *_, result in sorted(dated, key=lambda found: found[:2], reverse=True):
+        latest.setdefault((result.candidate, result.incumbent), result)
     return list(latest.values())
 
 

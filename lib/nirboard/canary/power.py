@@ -59,12 +59,12 @@ def forecast(
         sizing = size_trial(by_user, alone, watches, share=share, alpha=rules.alpha)
     if why := sizing.left_out.get(rules.metric):
         raise InputError(f"{rules.metric} cannot be sized; choose another --metric. {why}")
-    time = alone.survey.time
+    time = alone.first_pass.time
     span = (time.high - time.low) / MICROSECONDS_PER_DAY
     per_day = time.count / span if span >= 1 else None  # less says nothing of a day's traffic
     return Forecast(
         sizing=sizing,
-        measured_on=alone.survey.sessions,
+        measured_on=alone.first_pass.sessions,
         per_day=per_day,
         days=sizing.sessions / per_day + rules.follow_up_hours / 24 if per_day else None,
         simulated=chosen.simulated,
@@ -85,7 +85,7 @@ def _as_one_model(
     if sample is None or not large_enough(sample.cells, settings):
         raise InputError(
             f"a variance takes {settings.min_sessions} sessions from {settings.min_buckets} users "
-            f"or tasks, and there are {sample.survey.sessions if sample else 0:,} sessions; check "
-            "--incumbent and --window"
+            f"or tasks, and there are {sample.first_pass.sessions if sample else 0:,} sessions; "
+            "check --incumbent and --window"
         )
     return sample

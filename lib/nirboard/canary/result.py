@@ -35,6 +35,8 @@ class Bound:
 
 @dataclass(frozen=True, kw_only=True)
 class CanaryResult(Result):
+    """The decision of one look at a canary, with its bounds and its reasons."""
+
     candidate: str
     incumbent: str
     as_of: datetime

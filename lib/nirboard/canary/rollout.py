@@ -24,70 +24,72 @@ class Rollout:
     now: datetime
     newest: datetime | None  # the last start among the sessions that the look counted
 
-    def apply(self, look: CanaryResult) -> CanaryResult:
+    def apply(self, result: CanaryResult) -> CanaryResult:
         """Change the allocation as this result calls for, and note in it what was done.
 
         The step is decided while the file is held, so two at once cannot both take one.
         """
-        outcome = look
+        outcome = result
 
         def edit(before: Experiment) -> Experiment:
             nonlocal outcome
-            after, outcome = self._step(before, look)
+            after, outcome = self._step(before, result)
             return after
 
         change(self.path, edit)
         return outcome
 
-    def _step(self, before: Experiment, look: CanaryResult) -> tuple[Experiment, CanaryResult]:
-        rivals = self._rivals(before.current, look)
-        if not self._is_running(before, look):
-            return before, _unchanged(look, "The two models no longer share traffic in this trial.")
-        if look.decision in ("roll_back", "inconclusive"):
+    def _step(self, before: Experiment, result: CanaryResult) -> tuple[Experiment, CanaryResult]:
+        rivals = self._rivals(before.current, result)
+        if not self._is_running(before, result):
+            return before, _unchanged(
+                result, "The two models no longer share traffic in this trial."
+            )
+        if result.decision in ("roll_back", "inconclusive"):
             move = rivals.roll_back
-        elif hold := self._hold(before.current, look):
-            return before, _unchanged(look, hold)
+        elif hold := self._hold(before.current, result):
+            return before, _unchanged(result, hold)
         else:
-            ramp = self.rules.ramp if look.decision == "promote" else self.rules.ramp[:-1]
+            ramp = self.rules.ramp if result.decision == "promote" else self.rules.ramp[:-1]
             move = partial(rivals.step_up, ramp=ramp)
-        reason = f"canary of {look.candidate} against {look.incumbent}: {look.decision}"
-        reason += f", as of {look.as_of:%Y-%m-%d %H:%M} UTC. {' '.join(look.reasons)}"
+        reason = f"canary of {result.candidate} against {result.incumbent}: {result.decision}"
+        reason += f", as of {result.as_of:%Y-%m-%d %H:%M} UTC. {' '.join(result.reasons)}"
         after = before.with_every_split(move, reason=reason, at=self.now)
         if after == before:
-            return before, _unchanged(look, "Only a promotion takes the last step.")
-        return after, replace(look, applied=_describe(before.current, after.current, rivals))
+            return before, _unchanged(result, "Only a promotion takes the last step.")
+        return after, replace(result, applied=_describe(before.current, after.current, rivals))
 
-    def _rivals(self, period: Period, look: CanaryResult) -> Rivals:
+    def _rivals(self, period: Period, result: CanaryResult) -> Rivals:
         """The look's two models, as the file names them in that period."""
         names = names_in(period, self.models)
-        return Rivals(names.get(look.candidate, ""), names.get(look.incumbent, ""))
+        return Rivals(names.get(result.candidate, ""), names.get(result.incumbent, ""))
 
-    def _is_running(self, experiment: Experiment, look: CanaryResult) -> bool:
+    def _is_running(self, experiment: Experiment, result: CanaryResult) -> bool:
         """Whether the two have met in every period since the look's trial began, or else now."""
         for period in reversed(experiment.history):
-            if not self._rivals(period, look).meet_during(period):
+            if not self._rivals(period, result).meet_during(period):
                 return False
-            if look.since is None or period.start <= look.since:
+            if result.since is None or period.start <= result.since:
                 break
         return True
 
-    def _hold(self, step: Period, look: CanaryResult) -> str | None:
+    def _hold(self, step: Period, result: CanaryResult) -> str | None:
         """Why the candidate may not get more traffic now."""
         hours = self.rules.step_hours
         due = step.start + timedelta(hours=hours)
-        if look.holds:
-            return look.holds[0]
+        if result.holds:
+            return result.holds[0]
         if step.version != self.version:
             return "It was changed while this look was made."
         if self.now < due:
             return f"Its last change was under {hours:g} hours ago."
-        if look.decision == "continue" and (self.newest is None or self.newest < due):
+        if result.decision == "continue" and (self.newest is None or self.newest < due):
             return f"The sessions that count do not yet cover {hours:g} hours of this step."
         return None
 
 
-def _unchanged(look: CanaryResult, why: str) -> CanaryResult:
-    return replace(look, notes=[*look.notes, f"The allocation stays as it is. {why}"])
+def _unchanged(result: CanaryResult, why: str) -> CanaryResult:
+    return replace(result, notes=[*result.notes, f"The allocation stays as it is. {why}"])
 
 
 def _describe(before: Period, after: Period, rivals: Rivals) -> str:

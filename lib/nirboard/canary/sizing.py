@@ -57,7 +57,7 @@ def size_trial(
     """
     found = {watch: _spread(clustered, watch.metric) for watch in watches}
     spreads = {watch: spread for watch, spread in found.items() if isinstance(spread, Estimate)}
-    sessions, normal = clustered.survey.sessions, NormalDist()
+    sessions, normal = clustered.first_pass.sessions, NormalDist()
     sizes = []
     for watch, spread in spreads.items():
         alone = _spread(independent, watch.metric)
@@ -84,10 +84,10 @@ def size_trial(
     return Sizing(share=share, sizes=sizes, left_out=left_out)
 
 
-def _spread(sample: Summed, metric: str) -> Estimate | str:
-    cells = sample.cells
-    whole = Standardised(cells, [0], sample.settings)
-    measures = make_measures(sample.metrics, cells, sample.survey.values, whole)
+def _spread(summed: Summed, metric: str) -> Estimate | str:
+    cells = summed.cells
+    whole = Standardised(cells, [0], summed.settings)
+    measures = make_measures(summed.metrics, cells, summed.first_pass.values, whole)
     if (measure := next((m for m in measures if m.name == metric), None)) is None:
         return "No person saw these replies."
     if not measure.measurable(whole):

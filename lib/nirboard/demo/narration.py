@@ -56,16 +56,16 @@ def _describe_rivals(board: Board, new: str, old: str) -> Iterator[str]:
                 yield f"{new} is behind: {old} leads it by {gap}."
 
 
-def describe_look(look: CanaryResult) -> Iterator[str]:
+def describe_look(result: CanaryResult) -> Iterator[str]:
     """Say where a canary stands, what it decided, and what became of the allocation."""
-    for bound in look.bounds[:1]:
+    for bound in result.bounds[:1]:
         gap = _interval(bound.difference, bound.low, bound.high, bound.unit)
         yield (
-            f"After {look.sessions[look.candidate]:,} sessions, {look.candidate} stands at {gap} "
-            f"against {look.incumbent} on {bound.metric}."
+            f"After {result.sessions[result.candidate]:,} sessions, {result.candidate} stands at "
+            f"{gap} against {result.incumbent} on {bound.metric}."
         )
-    yield _DECISIONS[look.decision]
-    yield look.applied or "The allocation stays as it is."
+    yield _DECISIONS[result.decision]
+    yield result.applied or "The allocation stays as it is."
 
 
 def describe_truth(result: RunResult, planted: Planted) -> Iterator[str]:

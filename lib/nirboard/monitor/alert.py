@@ -56,6 +56,6 @@ class Monitoring:
     recoveries: list[Resolution] = field(default_factory=list)
     current: bool = True  # a run about the past sends nothing, and ends no incident
     warnings: list[str] = field(default_factory=list)
-    ledger: IncidentFile | None = field(
+    incident_file: IncidentFile | None = field(
         default=None, repr=False
     )  # for the next run, if it has changed

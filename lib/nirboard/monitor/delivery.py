@@ -13,7 +13,7 @@ from nirboard.monitor.webhook import body_of, post
 
 
 def deliver(
-    ledger: IncidentFile,
+    incident_file: IncidentFile,
     path: Path,
     alerts: Sequence[Alert],
     run: Mapping[str, Any],
@@ -24,9 +24,9 @@ def deliver(
     The file is saved again after each message, so a killed run repeats at most one.
     """
     address, latest = settings.address(), {alert.incident: alert for alert in alerts}
-    for incident in ledger.incidents:
+    for incident in incident_file.incidents:
         incident.owed |= address is not None and incident.ended is None
-    write_whole(path, ledger.to_json())
+    write_whole(path, incident_file.to_json())
     if address is None:
         return []
 
@@ -36,10 +36,10 @@ def deliver(
             fresh = latest.get(message.incident, message) if is_alert else message
             post(address, body_of(fresh, run, settings.format), settings)
             incident.alert_sent, incident.ending_sent = True, not is_alert
-            write_whole(path, ledger.to_json())
+            write_whole(path, incident_file.to_json())
 
-    reasons = "; ".join(dict.fromkeys(_failures(ledger.incidents, send)))
-    unsent = sum(len(incident.unsent) for incident in ledger.incidents)
+    reasons = "; ".join(dict.fromkeys(_failures(incident_file.incidents, send)))
+    unsent = sum(len(incident.unsent) for incident in incident_file.incidents)
     waiting = "1 message" if unsent == 1 else f"{unsent} messages"
     return [f"The webhook failed: {reasons}. The next run will send {waiting}."] if reasons else []
 

@@ -24,81 +24,84 @@ from nirboard.words import amount
 class IncidentTracker:
     """Opens, continues and ends incidents for one run, on a copy of the incident file."""
 
-    ledger: IncidentFile
+    incident_file: IncidentFile
     settings: AlertSettings
     alerts: list[Alert] = field(default_factory=list)
     recoveries: list[Resolution] = field(default_factory=list)
 
     @classmethod
-    def after(cls, ledger: IncidentFile, clock: datetime, settings: AlertSettings) -> Self:
+    def after(cls, incident_file: IncidentFile, clock: datetime, settings: AlertSettings) -> Self:
         """Start from an earlier run's file, without the incidents that are long over."""
-        follower = cls(IncidentFile(clock.timestamp(), deepcopy(ledger.incidents)), settings)
-        incidents = follower.ledger.incidents
-        incidents[:] = [i for i in incidents if follower._is_recent(i) or i.unsent]
-        return follower
+        tracker = cls(IncidentFile(clock.timestamp(), deepcopy(incident_file.incidents)), settings)
+        incidents = tracker.incident_file.incidents
+        incidents[:] = [i for i in incidents if tracker._is_recent(i) or i.unsent]
+        return tracker
 
-    def is_echo(self, sign: AlertKey) -> bool:
+    def is_echo(self, key: AlertKey) -> bool:
         """Say whether a change is only the way back from a recent incident."""
-        recent = filter(self._is_recent, self.ledger.incidents)
+        recent = filter(self._is_recent, self.incident_file.incidents)
         known = (earlier for incident in recent for earlier in incident.signs)
-        return not sign.standing and any(map(sign.reversed.matches, known))
+        return not key.standing and any(map(key.reversed.matches, known))
 
     def follow(
         self,
         found: Sequence[tuple[Fault, Alert]],
-        readings: Sequence[Measurement],
+        measurements: Sequence[Measurement],
         judged: Collection[str],
     ) -> None:
         """Match this run's faults to the open incidents, and review those left over."""
-        waiting = [incident for incident in self.ledger.incidents if incident.ended is None]
-        by_sign = {reading.sign: reading for reading in readings}
+        waiting = [incident for incident in self.incident_file.incidents if incident.ended is None]
+        by_key = {measurement.key: measurement for measurement in measurements}
         for fault, alert in found:
-            if incident := _continued_by(fault, waiting, by_sign):
+            if incident := _continued_by(fault, waiting, by_key):
                 waiting.remove(incident)
                 self._continue(incident, fault, alert)
             else:
                 self._open(fault, alert)
         for incident in waiting:
             if any(fault.includes(incident.lead) for fault, _ in found):  # part of another alert
-                incident.fired = self.ledger.clock
+                incident.fired = self.incident_file.clock
             else:
-                self._review(incident, by_sign, judged)
+                self._review(incident, by_key, judged)
 
     def _open(self, fault: Fault, alert: Alert) -> None:
         lead = fault.lead
         self.alerts.append(alert)
-        self.ledger.incidents.append(
+        self.incident_file.incidents.append(
             Incident(
                 alert=replace(alert, sessions=[]),
-                lead=lead.sign,
-                signs=fault.signs,
+                lead=lead.key,
+                signs=fault.keys,
                 before=lead.contrast.level - lead.change,
                 clears_at=lead.contrast.level - lead.change / 2,
-                fired=self.ledger.clock,
+                fired=self.incident_file.clock,
             )
         )
 
     def _continue(self, incident: Incident, fault: Fault, alert: Alert) -> None:
         first = incident.alert
         alert = replace(alert, incident=first.incident, since=first.since, new=False)
-        incident.signs = list(dict.fromkeys([*incident.signs, *fault.signs]))
-        incident.fired = self.ledger.clock
+        incident.signs = list(dict.fromkeys([*incident.signs, *fault.keys]))
+        incident.fired = self.incident_file.clock
         self.alerts.append(alert)
 
     def _review(
-        self, incident: Incident, readings: Mapping[AlertKey, Measurement], judged: Collection[str]
+        self,
+        incident: Incident,
+        measurements: Mapping[AlertKey, Measurement],
+        judged: Collection[str],
     ) -> None:
         """An open incident that did not fire in this run."""
         lead, days = incident.lead, self.settings.incidents.hold_days
         expired = self._days_since(incident.fired) > days
-        if (reading := readings.get(lead)) is None:
+        if (measurement := measurements.get(lead)) is None:
             if lead.rule in judged:
                 self._end(incident, "Too few sessions are left there to judge.")
             elif expired:
                 self._end(incident, f"Its rule has not been judged for {days} days.")
             return
-        figures = _figures(incident, reading)
-        if not _lasts(incident, reading):
+        figures = _figures(incident, measurement)
+        if not _lasts(incident, measurement):
             self._end(incident, figures, recovered=True)
         elif expired:
             self._end(incident, f"{figures} It has not recovered, and is now taken as normal.")
@@ -108,7 +111,7 @@ class IncidentTracker:
 
     def _end(self, incident: Incident, detail: str, *, recovered: bool = False) -> None:
         alert = incident.alert
-        incident.ended = self.ledger.clock
+        incident.ended = self.incident_file.clock
         incident.ending = Resolution(
             rule=alert.rule,
             incident=alert.incident,
@@ -124,30 +127,30 @@ class IncidentTracker:
         return incident.ended is None or self._days_since(incident.ended) <= lag
 
     def _days_since(self, moment: float) -> float:
-        return timedelta(seconds=self.ledger.clock - moment) / timedelta(days=1)
+        return timedelta(seconds=self.incident_file.clock - moment) / timedelta(days=1)
 
 
 def _continued_by(
-    fault: Fault, incidents: Sequence[Incident], readings: Mapping[AlertKey, Measurement]
+    fault: Fault, incidents: Sequence[Incident], measurements: Mapping[AlertKey, Measurement]
 ) -> Incident | None:
     """A symptom may take the lead from its cause. One that outlives it had another cause."""
-    sign = fault.lead.sign
-    led = (i for i in incidents if any(map(i.lead.nests_with, [sign, *fault.places])))
-    moved = (i for i in incidents if sign.matches(i.lead) and fault.lead.lies_in(i.lead.scope))
-    lasting = (i for i in incidents if _lasts(i, readings.get(i.lead)))
-    shown = (i for i in lasting if any(map(sign.nests_with, i.signs)))
+    key = fault.lead.key
+    led = (i for i in incidents if any(map(i.lead.nests_with, [key, *fault.places])))
+    moved = (i for i in incidents if key.matches(i.lead) and fault.lead.lies_in(i.lead.scope))
+    lasting = (i for i in incidents if _lasts(i, measurements.get(i.lead)))
+    shown = (i for i in lasting if any(map(key.nests_with, i.signs)))
     return next(chain(led, moved, shown), None)
 
 
-def _lasts(incident: Incident, reading: Measurement | None) -> bool:
-    if reading is None:
+def _lasts(incident: Incident, measurement: Measurement | None) -> bool:
+    if measurement is None:
         return False
-    line = reading.contrast.reference if incident.lead.standing else incident.clears_at
-    return incident.lead.direction * (reading.contrast.level - line) > 0
+    line = measurement.contrast.reference if incident.lead.standing else incident.clears_at
+    return incident.lead.direction * (measurement.contrast.level - line) > 0
 
 
-def _figures(incident: Incident, reading: Measurement) -> str:
-    subject, contrast = reading.subject, reading.contrast
+def _figures(incident: Incident, measurement: Measurement) -> str:
+    subject, contrast = measurement.subject, measurement.contrast
     now = f"{subject.title}: {amount(contrast.level, subject.unit)} {subject.when}"
     if incident.lead.standing:
         return f"{now}, against a limit of {amount(contrast.reference, subject.unit)}."

@@ -12,31 +12,34 @@ from nirboard.monitor.rules import RuleRun, UnjudgedError
 from nirboard.monitor.settings import AlertSettings
 
 
-def judge(facts: Facts, settings: AlertSettings, ledger: IncidentFile) -> Monitoring:
+def judge(facts: Facts, settings: AlertSettings, incident_file: IncidentFile) -> Monitoring:
     """Apply every active rule, group what fires into faults, and follow them as incidents."""
-    readings, unjudged = _read(facts, settings)
+    measurements, unjudged = _measure(facts, settings)
     judged = [name for name in settings.active if name not in unjudged]
-    tests, statistics = sum(reading.is_a_test for reading in readings), settings.statistics
+    tests, statistics = (
+        sum(measurement.is_a_test for measurement in measurements),
+        settings.statistics,
+    )
     critical = critical_value(statistics.false_alarms, tests, statistics.buckets)
 
-    follower = IncidentTracker.after(ledger, facts.clock, settings)
-    faults = find_faults([r for r in readings if not follower.is_echo(r.sign)], critical)
+    tracker = IncidentTracker.after(incident_file, facts.clock, settings)
+    faults = find_faults([m for m in measurements if not tracker.is_echo(m.key)], critical)
     diagnosis = Diagnosis(facts, settings, critical)
-    follower.follow([(fault, diagnosis.alert(fault)) for fault in faults], readings, judged)
+    tracker.follow([(fault, diagnosis.alert(fault)) for fault in faults], measurements, judged)
     return Monitoring(
-        alerts=follower.alerts,
-        recoveries=follower.recoveries,
+        alerts=tracker.alerts,
+        recoveries=tracker.recoveries,
         judged=judged,
         unjudged=unjudged,
-        ledger=follower.ledger,
+        incident_file=tracker.incident_file,
     )
 
 
-def _read(facts: Facts, settings: AlertSettings) -> tuple[list[Measurement], dict[str, str]]:
-    readings, unjudged = [], {}
+def _measure(facts: Facts, settings: AlertSettings) -> tuple[list[Measurement], dict[str, str]]:
+    measurements, unjudged = [], {}
     for name, rule in settings.active.items():
         try:
-            readings += RuleRun(name, rule, facts, settings.statistics).readings()
+            measurements += RuleRun(name, rule, facts, settings.statistics).measurements()
         except UnjudgedError as reason:
             unjudged[name] = str(reason)
-    return readings, unjudged
+    return measurements, unjudged

@@ -48,17 +48,17 @@ class RuleRun:
     facts: Facts
     settings: IntervalSettings
 
-    def readings(self) -> list[Measurement]:
+    def measurements(self) -> list[Measurement]:
         """Take all of the rule's measurements, or raise `UnjudgedError` if there are none."""
-        if readings := list(_KINDS[self.rule.watch](self)):
-            return readings
+        if measurements := list(_KINDS[self.rule.watch](self)):
+            return measurements
         raise UnjudgedError("Too few sessions hold what it needs.")
 
     def tools(self) -> Iterator[Measurement]:
         """Measure the share of calls that fail, by model, scenario and tool."""
-        gauge = self._gauge("calls", "Failed calls", unit="rate", ratio=FAILED_CALLS)
+        meter = self._meter("calls", "Failed calls", unit="rate", ratio=FAILED_CALLS)
         tally = self._traffic().tally(FAILED_CALLS)
-        return gauge.rates(tally, by=Scope._fields, held=["scenario", "tool"])
+        return meter.rates(tally, by=Scope._fields, held=["scenario", "tool"])
 
     def metric(self) -> Iterator[Measurement]:
         """Measure the rule's metric, by model and scenario.
@@ -69,8 +69,8 @@ class RuleRun:
         [(name, ratio)] = ratios_of(self.rule, self.facts.metrics).items()
         metric, tally = self.facts.metrics.metrics[name], self._traffic().tally(ratio)
         logged = {cell: counts for cell, counts in tally.items() if cell.model not in unlogged}
-        gauge = self._gauge(name, metric.title, unit=metric.unit, ratio=ratio)
-        return gauge.rates(logged, by=["model", "scenario"], held=["scenario"])
+        meter = self._meter(name, metric.title, unit=metric.unit, ratio=ratio)
+        return meter.rates(logged, by=["model", "scenario"], held=["scenario"])
 
     def signals(self) -> Iterator[Measurement]:
         """Measure how often each of the rule's detectors fires, by scenario.
@@ -79,19 +79,19 @@ class RuleRun:
         """
         for name, ratio in ratios_of(self.rule, self.facts.metrics).items():
             title = f"The {name} detector's firing"
-            gauge = self._gauge(name, title, unit="rate", ratio=ratio, advice=[_DRIFT_ADVICE])
+            meter = self._meter(name, title, unit="rate", ratio=ratio, advice=[_DRIFT_ADVICE])
             tally = self._traffic().tally(ratio)
-            yield from gauge.rates(tally, by=["scenario"], held=["model", "scenario"])
+            yield from meter.rates(tally, by=["scenario"], held=["model", "scenario"])
 
     def volume(self) -> Iterator[Measurement]:
         """Measure the number of sessions, overall and by scenario."""
-        gauge, limits = self._gauge(SESSIONS, "Sessions", unit="count"), self.rule.limits
+        meter, limits = self._meter(SESSIONS, "Sessions", unit="count"), self.rule.limits
         (start, end), oldest = self._stretches().before, self.facts.oldest
         assert start
         assert end
         if oldest and oldest > start + _LATE_START * (end - start):
             limits = [limit for limit in limits if limit.standing or limit.direction < 0]
-        return gauge.volumes(self._traffic().tally(Ratio(SESSIONS)), limits)
+        return meter.volumes(self._traffic().tally(Ratio(SESSIONS)), limits)
 
     def nir(self) -> Iterator[Measurement]:
         """Measure each model's NIR on the board, and its trend."""
@@ -103,10 +103,10 @@ class RuleRun:
         subject = AlertSubject(
             name=name, title=f"NIR on {name}", watch="nir", unit="rate", when=when, ratio=ratio
         )
-        readings = [*self._low_nirs(subject, rows), *self._falling_nirs(subject, board)]
-        if not readings:
+        measurements = [*self._low_nirs(subject, rows), *self._falling_nirs(subject, board)]
+        if not measurements:
             raise UnjudgedError(f"The board has no NIR on {name} to judge, or no trend in it.")
-        return (r for r in readings if r.sign.scope.overlaps(Scope(self.rule.model)))
+        return (m for m in measurements if m.key.scope.overlaps(Scope(self.rule.model)))
 
     def calibration(self) -> Iterator[Measurement]:
         """Measure how each detector's accuracy moved between the last two calibrations."""
@@ -123,9 +123,9 @@ class RuleRun:
                 advice=["Read the label-corrected NIR in `nirboard calibrate` beside the board."],
             )
             contrast = Contrast.plain(drift.before, drift.after)
-            sign = AlertKey(self.name, subject.name, -1, False, Scope())
+            key = AlertKey(self.name, subject.name, -1, False, Scope())
             yield Measurement(
-                sign, subject, contrast, self.rule.falls_by or 0, (drift.low, drift.high)
+                key, subject, contrast, self.rule.falls_by or 0, (drift.low, drift.high)
             )
 
     def freshness(self) -> Iterator[Measurement]:
@@ -160,9 +160,9 @@ class RuleRun:
     def _low_nirs(self, subject: AlertSubject, rows: list[Row]) -> Iterator[Measurement]:
         for row in rows:
             if self.rule.below is not None and row.nir is not None and row.nir_se:
-                sign = AlertKey(self.name, subject.name, -1, True, Scope(row.model))
+                key = AlertKey(self.name, subject.name, -1, True, Scope(row.model))
                 yield Measurement(
-                    sign, subject, Contrast.plain(self.rule.below, row.nir, row.nir_se)
+                    key, subject, Contrast.plain(self.rule.below, row.nir, row.nir_se)
                 )
 
     def _falling_nirs(self, subject: AlertSubject, board: Board) -> Iterator[Measurement]:
@@ -172,15 +172,15 @@ class RuleRun:
         subject = replace(subject, earlier=f"from {before}", when=f"from {after}")
         for move in board.trend.movements:
             if (move.metric, move.figure) == (subject.name, "nir") and move.se:
-                sign = AlertKey(self.name, subject.name, -1, False, Scope(move.model))
+                key = AlertKey(self.name, subject.name, -1, False, Scope(move.model))
                 contrast = Contrast.plain(move.before, move.after, move.se)
-                yield Measurement(sign, subject, contrast, self.rule.falls_by)
+                yield Measurement(key, subject, contrast, self.rule.falls_by)
 
     def _exact(self, subject: AlertSubject, threshold: float, value: float) -> Measurement:
-        sign = AlertKey(self.name, subject.name, 1, True, Scope())
-        return Measurement(sign, subject, Contrast.plain(threshold, value))
+        key = AlertKey(self.name, subject.name, 1, True, Scope())
+        return Measurement(key, subject, Contrast.plain(threshold, value))
 
-    def _gauge(self, name: str, title: str, **rest: Any) -> RateMeter:
+    def _meter(self, name: str, title: str, **rest: Any) -> RateMeter:
         earlier, when = (f"in {stretch}" for stretch in self._stretches())
         subject = AlertSubject(
             name=name, title=title, watch=self.rule.watch, earlier=earlier, when=when, **rest

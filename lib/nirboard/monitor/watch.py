@@ -43,8 +43,8 @@ def watch(workspace: Workspace, draft: Draft, track: str, settings: AlertSetting
         settings,
         ledger if current else IncidentFile(),
     )
-    kept = found.ledger if current else None
-    return replace(found, current=current, warnings=warnings, ledger=kept)
+    kept = found.incident_file if current else None
+    return replace(found, current=current, warnings=warnings, incident_file=kept)
 
 
 def announce(
@@ -55,10 +55,10 @@ def announce(
     `run` has the run's `run_id`, `track`, `simulated` and `report`.
     """
     warnings = list(monitoring.warnings)
-    if monitoring.ledger:
+    if monitoring.incident_file:
         path = _ledger_path(home, run["track"])
         try:
-            warnings += deliver(monitoring.ledger, path, monitoring.alerts, run, webhook)
+            warnings += deliver(monitoring.incident_file, path, monitoring.alerts, run, webhook)
         except OSError as error:
             warnings.append(f"{path} could not be written: {error.strerror}.")
     return warnings

@@ -46,7 +46,7 @@ def body_of(message: Alert | Resolution, run: Mapping[str, Any], form: str) -> d
         label, lines = "Alert", message.lines()
     else:
         label, lines = "Recovered" if message.recovered else "Closed", [message.detail]
-    traffic = f"{'simulated ' * run['simulated']}{run['track']} sessions"
+    traffic = f"{'simulated ' if run['simulated'] else ''}{run['track']} sessions"
     head = [f"{label}: {message.title}", f"nirboard incident {message.incident}, on {traffic}"]
     text = "\n".join([*head, *lines])[:_SLACK_LENGTH]
     return {

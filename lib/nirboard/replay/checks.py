@@ -15,10 +15,10 @@ def check_request(request: Request, catalogue: Models, home: Path, raw_folder: P
     """Refuse a replay whose models, runner or folder for raw output cannot be used."""
     _check_models(request, catalogue)
     if shutil.which(program := request.runner[0]) is None:
-        hint = "; give its arguments as separate words, with no quotes round the whole"
-        raise InputError(
-            f"the runner {program!r} is not a program that can be run" + hint * (" " in program)
-        )
+        problem = f"the runner {program!r} is not a program that can be run"
+        if " " in program:
+            problem += "; give its arguments as separate words, with no quotes round the whole"
+        raise InputError(problem)
     if raw_folder and raw_folder.resolve().is_relative_to(home.resolve()):
         raise ConfigError("--keep-raw keeps unredacted text; name a folder outside the home")
     if raw_folder and raw_folder.exists() and not raw_folder.is_dir():

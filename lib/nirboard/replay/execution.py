@@ -25,7 +25,7 @@ class AttemptRunner:
     record: Callable[[Transcript], None]
     raw_folder: Path | None = None  # where the user wants unredacted output kept
 
-    def carry_out(self, runs: Sequence[Attempt], *, has_worked: bool = False) -> None:
+    def carry_out(self, attempts: Sequence[Attempt], *, has_worked: bool = False) -> None:
         """Run these attempts, and record each as it ends.
 
         Until the runner prints an event, its failures may be its own and not a model's. They are
@@ -33,30 +33,32 @@ class AttemptRunner:
         where too few runs are left to tell.
         """
         size = self.request.settings.probation_tasks * len(self.request.models)
-        on_probation = {run.session for run in runs[:size]}
+        on_probation = {attempt.session for attempt in attempts[:size]}
         held: list[Transcript] = []
-        is_alive = has_worked and len(runs) < size
-        with closing(self._outputs(runs)) as outputs:
-            for run, output in outputs:
-                self._keep_raw(run, output)
-                held.append(self.transcriber.transcribe(run, output))
-                on_probation.discard(run.session)
+        is_alive = has_worked and len(attempts) < size
+        with closing(self._outputs(attempts)) as outputs:
+            for attempt, output in outputs:
+                self._keep_raw(attempt, output)
+                held.append(self.transcriber.transcribe(attempt, output))
+                on_probation.discard(attempt.session)
                 is_alive = is_alive or not held[-1].is_silent
                 if not (is_alive or on_probation):
                     raise InputError(self._why_broken(held))
                 while is_alive and held:
                     self.record(held.pop())
 
-    def _outputs(self, runs: Sequence[Attempt]) -> Generator[tuple[Attempt, Output], None, None]:
+    def _outputs(
+        self, attempts: Sequence[Attempt]
+    ) -> Generator[tuple[Attempt, Output], None, None]:
         """Runs start only as others are taken, so little output is ever held, or lost to a kill."""
-        settings, stop, waiting = self.request.settings, Event(), iter(runs)
+        settings, stop, waiting = self.request.settings, Event(), iter(attempts)
         running: dict[Future[Output], Attempt] = {}
         with ThreadPoolExecutor(settings.parallel) as pool:
             try:
                 while True:
-                    for run in islice(waiting, settings.parallel - len(running)):
-                        job = (self.request.runner, run.brief(), settings.limits, stop)
-                        running[pool.submit(run_command, *job)] = run
+                    for attempt in islice(waiting, settings.parallel - len(running)):
+                        job = (self.request.runner, attempt.brief(), settings.limits, stop)
+                        running[pool.submit(run_command, *job)] = attempt
                     if not running:
                         return
                     for ended in wait(running, return_when=FIRST_COMPLETED).done:
@@ -64,14 +66,14 @@ class AttemptRunner:
             finally:
                 stop.set()
 
-    def _keep_raw(self, run: Attempt, output: Output) -> None:
+    def _keep_raw(self, attempt: Attempt, output: Output) -> None:
         if self.raw_folder is None:
             return
         self.raw_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         streams: dict[str, bytes | bytearray]
-        streams = {"stdin": run.brief(), "stdout": output.stdout, "stderr": output.stderr}
+        streams = {"stdin": attempt.brief(), "stdout": output.stdout, "stderr": output.stderr}
         for name, content in streams.items():
-            with open(self.raw_folder / f"{run.session}.{name}", "wb", opener=_private) as file:
+            with open(self.raw_folder / f"{attempt.session}.{name}", "wb", opener=_private) as file:
                 file.write(content)
 
     def _why_broken(self, failed: Sequence[Transcript]) -> str:

@@ -29,17 +29,17 @@ class Journal:
     home: Path
     folder: Path
 
-    def file_of(self, run: Attempt) -> Path:
-        return self.folder / f"{run.session}.jsonl"
+    def file_of(self, attempt: Attempt) -> Path:
+        return self.folder / f"{attempt.session}.jsonl"
 
-    def holds(self, run: Attempt) -> bool:
-        return self.file_of(run).is_file()
+    def holds(self, attempt: Attempt) -> bool:
+        return self.file_of(attempt).is_file()
 
     def record(self, transcript: Transcript) -> None:
-        run = transcript.run
-        if run.task.session:  # so that `forget` deletes it with the message that it copies
-            register_page(self.home, self.file_of(run), [run.task.session])
-        self._write(self.file_of(run), b"".join(map(_line, transcript.events)))
+        attempt = transcript.attempt
+        if attempt.task.session:  # so that `forget` deletes it with the message that it copies
+            register_page(self.home, self.file_of(attempt), [attempt.task.session])
+        self._write(self.file_of(attempt), b"".join(map(_line, transcript.events)))
 
     def sample(self) -> list[int] | None:
         """Return the ids of the messages that were drawn, if they have been kept.
@@ -72,6 +72,7 @@ class Journal:
 
 @contextmanager
 def open_journal(home: Path, name: str) -> Iterator[Journal]:
+    """Lock and open a replay's journal, or raise `LakeError` if that replay is running."""
     folder = home / InHome.REPLAYS / name
     folder.parent.mkdir(mode=0o700, exist_ok=True)
     lock = FileLock(folder.with_suffix(".lock"), timeout=0)

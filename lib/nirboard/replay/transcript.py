@@ -32,7 +32,7 @@ _MODEL_CALLS: Final = (*REPLY_KINDS, "api_error", "usage")
 class Transcript:
     """One attempt's redacted events, and why it failed, if it did."""
 
-    run: Attempt
+    attempt: Attempt
     events: list[Event]
     failure: str | None  # in words that quote nothing
     is_silent: bool  # the runner printed no event at all
@@ -46,32 +46,32 @@ class Transcriber:
     models: Models
     copies_messages: bool = True  # whether a shadow run stores the live message again
 
-    def transcribe(self, run: Attempt, output: Output) -> Transcript:
+    def transcribe(self, attempt: Attempt, output: Output) -> Transcript:
         """Turn one attempt's output into events. A fault makes the session a failure."""
         said, unreadable = _read(output.stdout)
         fault, failure = _judge(output, said, unreadable)
-        events = [self._opening(run, said, fault), *_as_counted(said, failure)]
+        events = [self._opening(attempt, said, fault), *_as_counted(said, failure)]
         for seq, event in enumerate(events):
-            event.session_id, event.event_id, event.seq = run.session, str(seq), seq
-            event.model = run.model if event.kind in _MODEL_CALLS else None
+            event.session_id, event.event_id, event.seq = attempt.session, str(seq), seq
+            event.model = attempt.model if event.kind in _MODEL_CALLS else None
             event.time = round((output.started + (output.seconds if seq else 0)) * 1e6)
             self.anonymiser.anonymise(event)
         # `prepare` renames this pseudonym once more. A user's tasks are then resampled together,
         # and still count towards nothing of that user's own.
-        events[0].user_id = run.task.user
-        return Transcript(run, events, failure, is_silent=not said)
+        events[0].user_id = attempt.task.user
+        return Transcript(attempt, events, failure, is_silent=not said)
 
-    def _opening(self, run: Attempt, said: list[Event], fault: Fault | None) -> Event:
+    def _opening(self, attempt: Attempt, said: list[Event], fault: Fault | None) -> Event:
         named = {self.models.canonical(event.model) for event in said if event.kind in REPLY_KINDS}
-        renamed = "true" if named - {None, self.models.canonical(run.model)} else None
-        attributes = {REPLAY: run.replay, FAULT: fault, RENAMED: renamed}
+        renamed = "true" if named - {None, self.models.canonical(attempt.model)} else None
+        attributes = {REPLAY: attempt.replay, FAULT: fault, RENAMED: renamed}
         return Event(
             kind="user",
-            text=run.task.prompt if self.copies_messages or not run.task.session else None,
-            assigned_model=run.model,
-            task_id=run.task.pairing_id,
-            scenario=run.task.scenario,
-            track=run.track,
+            text=attempt.task.prompt if self.copies_messages or not attempt.task.session else None,
+            assigned_model=attempt.model,
+            task_id=attempt.task.pairing_id,
+            scenario=attempt.task.scenario,
+            track=attempt.track,
             attributes={name: value for name, value in attributes.items() if value},
         )
 

@@ -62,7 +62,7 @@ def export(
         if erased := selection.sessions.frame.where("frozen").count():
             result.left_out[ERASED] = erased
         rows = _examples(corpus, selection.sessions.frame.where(~F.col("frozen")), form, parts)
-        sessions = _take_stock(rows, result, whole=whole)
+        sessions = _count_examples(rows, result, whole=whole)
     if not result.examples:
         raise InputError(_why_nothing(result))
     audit(workspace.home, "export", file=str(path.resolve()), format=form, sessions=len(sessions))
@@ -104,7 +104,7 @@ def _pairs(replies: DataFrame, parts: int) -> DataFrame:
     )
 
 
-def _take_stock(rows: DataFrame, result: Exported, *, whole: bool) -> set[str]:
+def _count_examples(rows: DataFrame, result: Exported, *, whole: bool) -> set[str]:
     """Counts into `result`, and returns the sessions whose text the file will hold."""
     sessions: set[str] = set()
     for row in rows.select("session", "other", "left_out", "good", "excerpted").toLocalIterator():

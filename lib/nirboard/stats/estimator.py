@@ -29,8 +29,8 @@ def leaderboard(
     study: Study | None = None,
 ) -> Board:
     """Ranks the models on every metric and score, and says how far that can be trusted."""
-    sample = sum_sessions(sessions, metrics, settings, design, study or shipped_study(), window_end)
-    if sample is None:
+    summed = sum_sessions(sessions, metrics, settings, design, study or shipped_study(), window_end)
+    if summed is None:
         return Board(
             verdict="descriptive",
             reasons=[NOTHING_RANKED],
@@ -40,65 +40,65 @@ def leaderboard(
             rows=[],
             pairs=[],
         )
-    slices, judgement = make_slices(sample), judge(sample)
+    slices, judgement = make_slices(summed), judge(summed)
     place = {name: place for place, name in enumerate([*metrics.metrics, *metrics.scores])}
     return Board(
         **judgement._asdict(),
-        notes=[*_notes(sample), *slices.notes],
-        treatment=sample.columns.model,
-        cluster=sample.plan.clusters.usual,
-        sessions=sample.survey.sessions,
-        shortfall=None if sample.roster.ranked else _shortfall(sample),
+        notes=[*_notes(summed), *slices.notes],
+        treatment=summed.columns.model,
+        cluster=summed.plan.clusters.usual,
+        sessions=summed.first_pass.sessions,
+        shortfall=None if summed.roster.ranked else _shortfall(summed),
         rows=sorted(slices.rows, key=lambda row: place[row.metric]),
         pairs=sorted(slices.pairs, key=lambda pair: place[pair.metric]),
-        mix=task_mix(sample),
-        trend=make_trend(sample, sample.headline),
-        generations=list(compare_generations(sample)),
-        randomisation=randomisation_test(sample, judgement.verdict),
-        consistency=list(judge_consistency(sample, slices.rows)),
-        bargains=list(find_bargains(slices.rows, slices.pairs, sample.study.comparisons.margin)),
-        gaming=list(find_gaming(sample, slices.rows)),
-        silence=list(read_silence(sample)),
-        sessions_ranked=_sessions_ranked(sample),
+        mix=task_mix(summed),
+        trend=make_trend(summed, summed.headline),
+        generations=list(compare_generations(summed)),
+        randomisation=randomisation_test(summed, judgement.verdict),
+        consistency=list(judge_consistency(summed, slices.rows)),
+        bargains=list(find_bargains(slices.rows, slices.pairs, summed.study.comparisons.margin)),
+        gaming=list(find_gaming(summed, slices.rows)),
+        silence=list(read_silence(summed)),
+        sessions_ranked=_sessions_ranked(summed),
     )
 
 
-def _sessions_ranked(sample: Summed) -> int:
-    ranked = sample.roster.ranked
+def _sessions_ranked(summed: Summed) -> int:
+    ranked = summed.roster.ranked
     return int(ranked.cells.by_model(ranked.cells.sessions)[ranked.models].sum()) if ranked else 0
 
 
-def _notes(sample: Summed) -> Iterator[str]:
-    if column := sample.study.assumed_task:
+def _notes(summed: Summed) -> Iterator[str]:
+    if column := summed.study.assumed_task:
         yield f"No task column was named, so {column!r} was taken for the task."
-    if sample.pairing and sample.pairing.passed:
-        yield sample.pairing.note
-    yield from (*sample.plan.clusters.notes, *sample.plan.weights.notes, *sample.timeline.notes)
-    if sample.study.starts and sample.design != "paired":
+    if summed.pairing and summed.pairing.passed:
+        yield summed.pairing.note
+    yield from (*summed.plan.clusters.notes, *summed.plan.weights.notes, *summed.timeline.notes)
+    if summed.study.starts and summed.design != "paired":
         yield "Models are compared within each of the router's periods."
-    yield from _covariate_notes(sample)
-    if ranked := sample.roster.ranked:
-        names = [sample.cells.models[model] for model in ranked.models]
+    yield from _covariate_notes(summed)
+    if ranked := summed.roster.ranked:
+        names = [summed.cells.models[model] for model in ranked.models]
         listed = ", ".join(names)
         yield f"The baseline is the mean of the ranked models, each counted once: {listed}."
-        if absent := sorted(set(sample.study.comparisons.reference) - set(names)):
+        if absent := sorted(set(summed.study.comparisons.reference) - set(names)):
             yield f"There is no NIR against the reference models: {', '.join(absent)} has no rank."
     else:
-        yield _shortfall(sample)
+        yield _shortfall(summed)
 
 
-def _covariate_notes(sample: Summed) -> Iterator[str]:
-    fields = {covariate.field for covariate in sample.plan.covariates}
-    named = sample.columns.covariate_fields
+def _covariate_notes(summed: Summed) -> Iterator[str]:
+    fields = {covariate.field for covariate in summed.plan.covariates}
+    named = summed.columns.covariate_fields
     if used := [name for field, name in named.items() if field in fields]:
         yield f"Means per session are adjusted by CUPED for {', '.join(used)}; ratios are not."
     if idle := [name for field, name in named.items() if field not in fields]:
         yield f"CUPED cannot use {', '.join(idle)}: it holds no numbers that vary."
 
 
-def _shortfall(sample: Summed) -> str:
-    least = sample.settings.min_sessions
-    busiest = sorted(own.sessions for own in sample.survey.models.values())[-2:]
+def _shortfall(summed: Summed) -> str:
+    least = summed.settings.min_sessions
+    busiest = sorted(own.sessions for own in summed.first_pass.models.values())[-2:]
     if len(busiest) < 2:
         return f"There is one model, and a ranking needs two with {least} sessions each."
     if missing := sum(max(least - sessions, 0) for sessions in busiest):
@@ -109,5 +109,5 @@ def _shortfall(sample: Summed) -> str:
         )
     return (
         "A ranking needs two models that served the same period and strata, each with sessions "
-        f"from at least {sample.settings.min_buckets} users or tasks."
+        f"from at least {summed.settings.min_buckets} users or tasks."
     )

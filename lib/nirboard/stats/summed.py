@@ -41,7 +41,7 @@ class Summed:
     settings: StatisticsSettings
     design: Design
     study: Study
-    survey: FirstPass
+    first_pass: FirstPass
     plan: Plan
     stretches: tuple[TimeRange, TimeRange] | None
     pairing: Diagnostic | None
@@ -77,7 +77,7 @@ class Summed:
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
-        found = make_measures(self.metrics, self.cells, self.survey.values, self.roster.ranked)
+        found = make_measures(self.metrics, self.cells, self.first_pass.values, self.roster.ranked)
         return {measure.name: measure for measure in found}
 
     @cached_property
@@ -89,7 +89,7 @@ class Summed:
     @cached_property
     def levels(self) -> dict[str, list[str]]:
         """For each stratum and facet, the values that may be named, in order."""
-        least = min(self.settings.min_slice_users, self.survey.users)
+        least = min(self.settings.min_slice_users, self.first_pass.users)
         return {
             name: self._in_order(name, [value for value, count in users.items() if count >= least])
             for name, users in self._users_by_level.items()
@@ -157,17 +157,17 @@ def sum_sessions(
 ) -> Summed | None:
     """Make the first pass and plan the sums, or return None if there are no sessions."""
     _check_columns(sessions.columns, metrics)
-    survey, pairing = take_first_pass(sessions, metrics), None
-    if not survey.sessions:
+    first_pass, pairing = take_first_pass(sessions, metrics), None
+    if not first_pass.sessions:
         return None
     if design == "paired":
-        sessions, survey, pairing = pair_up(sessions, survey, metrics, settings)
-        survey = _without_probabilities(survey)
-    weeks = None if design == "paired" else _last_weeks(survey, study, window_end)
+        sessions, first_pass, pairing = pair_up(sessions, first_pass, metrics, settings)
+        first_pass = _without_probabilities(first_pass)
+    weeks = None if design == "paired" else _last_weeks(first_pass, study, window_end)
     stretches = study.stretches or weeks
     ends = [microseconds(end) + 1 for stretch in stretches or () for end in stretch if end]
-    plan = make_plan(survey, metrics, settings, window_end, [*study.starts, *ends])
-    return Summed(sessions, metrics, settings, design, study, survey, plan, stretches, pairing)
+    plan = make_plan(first_pass, metrics, settings, window_end, [*study.starts, *ends])
+    return Summed(sessions, metrics, settings, design, study, first_pass, plan, stretches, pairing)
 
 
 def is_outcome(name: str, metrics: Metrics) -> bool:
@@ -194,21 +194,21 @@ def _check_columns(columns: Columns, metrics: Metrics) -> None:
         raise ConfigError(f"{columns.model!r} is what the board compares, so it is no drill-down")
 
 
-def _without_probabilities(survey: FirstPass) -> FirstPass:
+def _without_probabilities(first_pass: FirstPass) -> FirstPass:
     """In a paired run every model gets every task, whatever chance a router logged."""
-    return replace(survey, probability=Extent(0, 0, 0))
+    return replace(first_pass, probability=Extent(0, 0, 0))
 
 
 def _last_weeks(
-    survey: FirstPass, study: Study, window_end: datetime | None
+    first_pass: FirstPass, study: Study, window_end: datetime | None
 ) -> tuple[TimeRange, TimeRange] | None:
     days = study.comparisons.trend_days
-    if days is None or not survey.time.count:
+    if days is None or not first_pass.time.count:
         return None
-    end = microseconds(window_end) if window_end else int(survey.time.high)
+    end = microseconds(window_end) if window_end else int(first_pass.time.high)
     middle = end - days * MICROSECONDS_PER_DAY
-    if survey.time.low > middle:
+    if first_pass.time.low > middle:
         return None
-    start = max(2 * middle - end, int(survey.time.low) - 1)
+    start = max(2 * middle - end, int(first_pass.time.low) - 1)
     first, cut, last = map(moment_of, (start, middle, end))
     return TimeRange(first, cut), TimeRange(cut, last)

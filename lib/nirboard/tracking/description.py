@@ -16,7 +16,7 @@ def name_run(run: Run) -> str:
     """Name a run by the end of its window, which stays the same when a week is run again."""
     kind = f"{run.track} board" if run.status == "published" else "failed run"
     when = f"to {run.window_end:%Y-%m-%d}" if run.window_end else f"{run.finished:%Y-%m-%d %H:%M}"
-    return f"{'simulated ' * run.simulated}{kind} {when}"
+    return f"simulated {kind} {when}" if run.simulated else f"{kind} {when}"
 
 
 def describe_run(summary: RunSummary) -> str:
@@ -42,8 +42,9 @@ def _alerts(monitoring: Monitoring) -> list[str]:
         + as_text(f"{alert.title.rstrip('.')}. {alert.detail}")
         for alert in monitoring.alerts
     ]
-    more = [f"The report lists all {len(lines)} alerts."] * (len(lines) > _MOST_ALERTS)
-    return lines[:_MOST_ALERTS] + more
+    if len(lines) > _MOST_ALERTS:
+        return [*lines[:_MOST_ALERTS], f"The report lists all {len(lines)} alerts."]
+    return lines
 
 
 def _for_mlflow(markdown: str) -> str:

@@ -134,14 +134,14 @@ class _Series:
 
     def _start(self, model: str, first: Point, colour: str) -> str:
         origin = datetime.fromtimestamp(first.time / 1000 - first.step * 86_400, UTC).date()
-        simulated = self.terms.get("simulated") == "true"
+        notice = "**Simulated data.** " if self.terms.get("simulated") == "true" else ""
         tags = {
             **ANONYMOUS,
             KIND: "history",
             _SERIES: _digest(self.terms),
             "history_of": model,
             "mlflow.runColor": colour,
-            "mlflow.note.content": "**Simulated data.** " * simulated + _NOTE.format(first=origin),
+            "mlflow.note.content": notice + _NOTE.format(first=origin),
         }
         name = f"{model[:200]} · {self.terms.get('track')} · {_digest(self.terms)[:6]}"
         run_id: str = self.client.create_run(self.experiment, first.time, tags, name).info.run_id

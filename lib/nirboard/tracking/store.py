@@ -37,11 +37,12 @@ class Store:
         return re.sub(r"(?<=://)(?!/).*@", "", without_query)
 
     def is_unmade_in(self, home: Path) -> bool:
-        """Whether it is the home's own store, and nothing has been logged to it."""
+        """Say whether this is the home's own store, and nothing has been logged to it."""
         return self.uri == local_uri(home) and not (home / InHome.MLFLOW).is_file()
 
 
 def local_uri(home: Path) -> str:
+    """Return the URI of the home's own SQLite store."""
     return f"sqlite:///{quote(str(home / InHome.MLFLOW), safe='/ ')}"
 
 

@@ -37,7 +37,7 @@ _SHIFT: Final = 0.05
 class Attribution:
     """Explains how one ratio moved in one scope."""
 
-    reading: Measurement
+    measurement: Measurement
     tally: Tally
     least_users: int
 
@@ -54,7 +54,7 @@ class Attribution:
         return [*(shifts + parts if by_mix else parts + shifts), self._split(whole)]
 
     def _parts(self) -> Iterator[str]:
-        cells = within(self.tally, self.reading.sign.scope)
+        cells = within(self.tally, self.measurement.key.scope)
         if (inside := Decomposition.of(cells)) is None:
             return
         for field in reversed(Scope._fields):
@@ -75,7 +75,7 @@ class Attribution:
         return f"{bounded_name(label)} ({self._gap(effect)}; it went from {was} to {now})"
 
     def _may_compare(self, part: Scope, counts: Counts) -> bool:
-        narrowed = Scope(**self.reading.sign.scope.named | part.named)
+        narrowed = Scope(**self.measurement.key.scope.named | part.named)
         return may_name(narrowed, min(counts.users(BEFORE), counts.users(RECENT)), self.least_users)
 
     def _shifts(self, whole: Decomposition) -> Iterator[str]:
@@ -92,7 +92,7 @@ class Attribution:
                 yield f"The mix shifted: {place(part)} went from {was:.0%} to {now:.0%} of traffic."
 
     def _split(self, whole: Decomposition) -> str:
-        scope = self.reading.sign.scope
+        scope = self.measurement.key.scope
         here = f" ({self._gap(whole.of_rates(scope))} of that here)" if scope.named else ""
         return (
             f"Over all traffic it went from {self._amount(whole.before)} to "
@@ -101,13 +101,13 @@ class Attribution:
         )
 
     def _toward(self, change: float) -> float:
-        return self.reading.sign.direction * change
+        return self.measurement.key.direction * change
 
     def _amount(self, x: float) -> str:
-        return amount(x, self.reading.subject.unit)
+        return amount(x, self.measurement.subject.unit)
 
     def _gap(self, x: float) -> str:
-        return gap(x, self.reading.subject.unit)
+        return gap(x, self.measurement.subject.unit)
 
 
 def _divided(cells: Tally, field: str) -> dict[Scope, Counts]:
@@ -116,13 +116,13 @@ def _divided(cells: Tally, field: str) -> dict[Scope, Counts]:
     return {part: Counts.total(own.values()) for part, own in parts.items() if len(parts) > 1}
 
 
-def excess_parts(reading: Measurement, tally: Tally, least_users: int) -> Iterator[str]:
+def excess_parts(measurement: Measurement, tally: Tally, least_users: int) -> Iterator[str]:
     """Name the tools, scenarios and models that add most to the excess over a threshold."""
-    scope, threshold = reading.sign.scope, reading.contrast.reference
+    scope, threshold = measurement.key.scope, measurement.contrast.reference
 
     def excess(counts: Counts) -> float:
         past = counts.top[RECENT].sum() - threshold * counts.size(RECENT)
-        return reading.sign.direction * float(past)
+        return measurement.key.direction * float(past)
 
     cells = within(tally, scope)
     least = _NOTABLE * abs(excess(Counts.total(cells.values())))
@@ -130,7 +130,7 @@ def excess_parts(reading: Measurement, tally: Tally, least_users: int) -> Iterat
         parts = sorted(_divided(cells, field).items(), key=lambda part: -excess(part[1]))
         shown = [
             f"{bounded_name(part.named[field])} "
-            f"({amount(counts.rate(RECENT), reading.subject.unit)})"
+            f"({amount(counts.rate(RECENT), measurement.subject.unit)})"
             for part, counts in parts
             if counts.size(RECENT) and excess(counts) > least
             if may_name(Scope(**scope.named | part.named), counts.users(RECENT), least_users)
@@ -157,9 +157,9 @@ def own_and_others(model: Scope, tally: Tally, metric: Metric, stretches: Stretc
     ]
 
 
-def volume_parts(reading: Measurement, tally: Tally, least_users: int) -> Iterator[str]:
+def volume_parts(measurement: Measurement, tally: Tally, least_users: int) -> Iterator[str]:
     """Name the scenarios and models whose sessions account for a change in volume."""
-    scope, direction = reading.sign.scope, reading.sign.direction
+    scope, direction = measurement.key.scope, measurement.key.direction
     for field in ("scenario", "model"):
         sizes = {
             part.named[field]: (counts.size(BEFORE), counts.size(RECENT))
@@ -170,7 +170,7 @@ def volume_parts(reading: Measurement, tally: Tally, least_users: int) -> Iterat
         shown = [
             f"{bounded_name(label)} ({sizes[label][0]:,.0f} to {sizes[label][1]:,.0f})"
             for label in sorted(effects, key=lambda label: -effects[label])
-            if effects[label] > _NOTABLE * abs(reading.change)
+            if effects[label] > _NOTABLE * abs(measurement.change)
         ]
         if shown:
             yield f"By {field}, it comes from {', '.join(shown[:_MOST_PARTS])}."

@@ -51,20 +51,20 @@ class Diagnosis:
         lead, clock = fault.lead, self.facts.clock
         suspect = self._suspect(lead)
         causes, sessions = self._account(lead, suspect)
-        failing = f", as more calls fail for {place(suspect.sign.scope)}" if suspect else ""
-        digest = hashlib.sha256(ascii((lead.sign, clock)).encode()).hexdigest()
-        symptoms = [r for r in fault.symptoms if not _is_the_same_calls(lead, r)]
+        failing = f", as more calls fail for {place(suspect.key.scope)}" if suspect else ""
+        digest = hashlib.sha256(ascii((lead.key, clock)).encode()).hexdigest()
+        symptoms = [m for m in fault.symptoms if not _is_the_same_calls(lead, m)]
         return Alert(
-            rule=lead.sign.rule,
-            incident=f"{lead.sign.rule}-{digest[:8]}",
+            rule=lead.key.rule,
+            incident=f"{lead.key.rule}-{digest[:8]}",
             new=True,
             since=clock.isoformat(timespec="seconds"),
             title=lead.title() + failing,
             detail=lead.detail(self.critical),
             causes=[*causes, *lead.subject.advice],
             sessions=list(sessions[: self.settings.incidents.sessions]),
-            symptoms=[reading.summary() for reading in symptoms[:_MOST_SYMPTOMS]],
-            **(suspect or lead).sign.scope._asdict(),
+            symptoms=[measurement.summary() for measurement in symptoms[:_MOST_SYMPTOMS]],
+            **(suspect or lead).key.scope._asdict(),
         )
 
     def _account(
@@ -79,8 +79,8 @@ class Diagnosis:
         causes = [suspect.summary()] if suspect else []
         sessions: list[str] = []
         if suspect or (ratio and ratio.numerator in _OF_CALLS):
-            sign = (suspect or lead).sign
-            kinds, sessions = error_kinds(traffic, sign.scope, standing=sign.standing)
+            key = (suspect or lead).key
+            kinds, sessions = error_kinds(traffic, key.scope, standing=key.standing)
             causes += kinds
         if ratio:
             causes += self._parts(lead, traffic.tally(ratio), traffic.least_users)
@@ -90,45 +90,45 @@ class Diagnosis:
         """What moved since the earlier stretch need not be what lies past a threshold."""
         if lead.subject.watch == "nir":
             assert self.facts.stretches is not None
-            metric = self.facts.metrics.metrics[lead.sign.subject]
-            return own_and_others(lead.sign.scope, tally, metric, self.facts.stretches)
-        if lead.sign.standing:
+            metric = self.facts.metrics.metrics[lead.key.subject]
+            return own_and_others(lead.key.scope, tally, metric, self.facts.stretches)
+        if lead.key.standing:
             return excess_parts(lead, tally, least_users)
         return Attribution(lead, tally, least_users).sentences()
 
     def _worst_sessions(self, lead: Measurement, traffic: Traffic) -> Sequence[str]:
-        ratio, sign = lead.subject.ratio, lead.sign
+        ratio, key = lead.subject.ratio, lead.key
         if ratio is None or ratio == FAILED_CALLS:
             return []
-        if not (cells := within(traffic.tally(ratio), sign.scope)):
+        if not (cells := within(traffic.tally(ratio), key.scope)):
             return []
-        counts, direction = Counts.total(cells.values()), sign.direction
+        counts, direction = Counts.total(cells.values()), key.direction
         if counts.users(RECENT) < max(traffic.least_users, 1):
             return []
         if lead.subject.watch == "nir":  # it falls when its metric gets worse, either way up
-            direction = 1 if self.facts.metrics.metrics[sign.subject].better == "lower" else -1
-        return traffic.worst(ratio, sign.scope, counts.rate(RECENT), direction)
+            direction = 1 if self.facts.metrics.metrics[key.subject].better == "lower" else -1
+        return traffic.worst(ratio, key.scope, counts.rate(RECENT), direction)
 
     def _suspect(self, lead: Measurement) -> Measurement | None:
         """The tool that clearly fails more in the same traffic, whether or not a rule says so."""
         if lead.subject.watch not in ("metric", "nir"):
             return None
-        inside = (r for r in self._failing_tools if lead.sign.scope.holds(r.sign.scope))
-        return max(inside, key=lambda reading: reading.strength, default=None)
+        inside = (m for m in self._failing_tools if lead.key.scope.holds(m.key.scope))
+        return max(inside, key=lambda measurement: measurement.strength, default=None)
 
     @cached_property
     def _failing_tools(self) -> list[Measurement]:
         settings = self.settings.statistics
         try:
-            readings = RuleRun(
+            measurements = RuleRun(
                 "", AlertRule(watch="tools", rises_by=0), self.facts, settings
-            ).readings()
+            ).measurements()
         except UnjudgedError:
             return []
-        critical = critical_value(settings.false_alarms, len(readings), settings.buckets)
-        return [r for r in readings if r.sign.scope.tool is not None and r.fires(critical)]
+        critical = critical_value(settings.false_alarms, len(measurements), settings.buckets)
+        return [m for m in measurements if m.key.scope.tool is not None and m.fires(critical)]
 
 
 def _is_the_same_calls(lead: Measurement, other: Measurement) -> bool:
     """That all tools together fail more adds nothing to the one tool that does."""
-    return other.subject.watch == "tools" and other.sign.scope.tool in (None, lead.sign.scope.tool)
+    return other.subject.watch == "tools" and other.key.scope.tool in (None, lead.key.scope.tool)

@@ -32,59 +32,63 @@ class Fault:
     @property
     def symptoms(self) -> list[Measurement]:
         """The strongest finding on each other topic."""
-        by_strength = sorted(self.members, key=lambda reading: reading.strength)
-        best = {reading.sign.topic: reading for reading in by_strength}
-        return sorted((r for t, r in best.items() if t != self.lead.sign.topic), key=_precedence)
+        by_strength = sorted(self.members, key=lambda measurement: measurement.strength)
+        best = {measurement.key.topic: measurement for measurement in by_strength}
+        return sorted((m for t, m in best.items() if t != self.lead.key.topic), key=_precedence)
 
     @property
-    def signs(self) -> list[AlertKey]:
-        return [reading.sign for reading in (self.lead, *self.symptoms)]
+    def keys(self) -> list[AlertKey]:
+        return [measurement.key for measurement in (self.lead, *self.symptoms)]
 
-    def includes(self, sign: AlertKey) -> bool:
+    def includes(self, key: AlertKey) -> bool:
         """Say whether this finding has been put down to the fault."""
-        return any(reading.sign == sign for reading in (self.lead, *self.members))
+        return any(measurement.key == key for measurement in (self.lead, *self.members))
 
 
-def find_faults(readings: Sequence[Measurement], critical: float) -> list[Fault]:
+def find_faults(measurements: Sequence[Measurement], critical: float) -> list[Fault]:
     """Group the measurements that fire into faults, with causes before their effects."""
-    fired = {reading.sign: reading for reading in readings if reading.fires(critical)}
+    fired = {
+        measurement.key: measurement for measurement in measurements if measurement.fires(critical)
+    }
     rest = dict(fired)  # what is left of each, without the traffic of the leads so far
     leads: list[Measurement] = []
     faults: list[Fault] = []
     while rest:
-        lead = fired[min(rest.values(), key=_precedence).sign]
+        lead = fired[min(rest.values(), key=_precedence).key]
         leads.append(lead)
         fault = _fault_for(lead, faults, fired)
-        fault.places.append(lead.sign)
-        for sign in [sign for sign in rest if _can_explain(lead, fired[sign])]:
-            left = fired[sign].without(
-                [r.sign.scope for r in leads if _can_explain(r, fired[sign])]
-            )
-            if sign != lead.sign and left and left.fires(critical):
-                rest[sign] = left
+        fault.places.append(lead.key)
+        for key in [key for key in rest if _can_explain(lead, fired[key])]:
+            left = fired[key].without([m.key.scope for m in leads if _can_explain(m, fired[key])])
+            if key != lead.key and left and left.fires(critical):
+                rest[key] = left
             else:
-                del rest[sign]
-                fault.members.append(fired[sign])
+                del rest[key]
+                fault.members.append(fired[key])
     return faults
 
 
 def _fault_for(lead: Measurement, faults: list[Fault], fired: dict[AlertKey, Measurement]) -> Fault:
     """The same thing wrong in neighbouring places is one fault, in the scope that holds them."""
-    sign = lead.sign
-    for fault in (fault for fault in faults if fault.lead.sign.topic == sign.topic):
-        scopes = [fault.lead.sign.scope, sign.scope]
-        wider = fired.get(replace(sign, scope=Scope.around(scopes)))
+    key = lead.key
+    for fault in (fault for fault in faults if fault.lead.key.topic == key.topic):
+        scopes = [fault.lead.key.scope, key.scope]
+        wider = fired.get(replace(key, scope=Scope.around(scopes)))
         are_neighbours = bool(Scope.around(scopes).named) or not any(s.model for s in scopes)
-        if sign.scope.tool is not None or (wider and are_neighbours):
+        if key.scope.tool is not None or (wider and are_neighbours):
             fault.lead = wider or fault.lead
             return fault
     faults.append(Fault(lead))
     return faults[-1]
 
 
-def _precedence(reading: Measurement) -> tuple[bool, int, float]:
-    watch = reading.subject.watch
-    return reading.sign.standing and watch in _OF_QUALITY, _ORDER.index(watch), -reading.strength
+def _precedence(measurement: Measurement) -> tuple[bool, int, float]:
+    watch = measurement.subject.watch
+    return (
+        measurement.key.standing and watch in _OF_QUALITY,
+        _ORDER.index(watch),
+        -measurement.strength,
+    )
 
 
 def _can_explain(lead: Measurement, other: Measurement) -> bool:
@@ -92,7 +96,7 @@ def _can_explain(lead: Measurement, other: Measurement) -> bool:
     cause, effect = lead.subject.watch, other.subject.watch
     if (cause, effect) in _STARVES:
         return True
-    if lead.sign.standing and not other.sign.standing:
+    if lead.key.standing and not other.key.standing:
         return False
-    causes = ("tools",) if lead.sign.standing else ("tools", "metric")
-    return lead.sign.rule == other.sign.rule or (cause in causes and effect in _OF_QUALITY)
+    causes = ("tools",) if lead.key.standing else ("tools", "metric")
+    return lead.key.rule == other.key.rule or (cause in causes and effect in _OF_QUALITY)

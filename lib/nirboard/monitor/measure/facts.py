@@ -12,6 +12,8 @@ from nirboard.time_range import TimeRange
 
 
 class Stretches(NamedTuple):
+    """The recent stretch of time, and the earlier one that it is compared with."""
+
     before: TimeRange
     recent: TimeRange
 

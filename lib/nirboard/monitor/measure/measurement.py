@@ -35,7 +35,7 @@ class AlertSubject:
 class Measurement:
     """What one rule measured in one scope, against one of its limits."""
 
-    sign: AlertKey
+    key: AlertKey
     subject: AlertSubject
     contrast: Contrast
     margin: float = 0  # how far past the reference is still no alert
@@ -56,8 +56,8 @@ class Measurement:
 
         It is greatest in the scope that holds all of a change, and little else.
         """
-        preference = _PREFER_NARROWER ** len(self.sign.scope.named)
-        return self.sign.direction * self.contrast.size * preference
+        preference = _PREFER_NARROWER ** len(self.key.scope.named)
+        return self.key.direction * self.contrast.size * preference
 
     def bounds(self, critical: float) -> tuple[float, float]:
         """Return the interval of the gap, at this critical value."""
@@ -66,39 +66,39 @@ class Measurement:
 
     def fires(self, critical: float) -> bool:
         """Say whether the gap is clearly past the margin, and shows in many users."""
-        direction, breadth = self.sign.direction, self.contrast.breadth
+        direction, breadth = self.key.direction, self.contrast.breadth
         least = min(direction * bound for bound in self.bounds(critical))
         is_broad = breadth is None or direction * breadth > critical
         return is_broad and least > self.margin + ROUNDING * abs(self.contrast.reference)
 
     def without(self, scopes: Sequence[Scope]) -> Self | None:
         """Measure again without these scopes, or return None if that cannot be done."""
-        if not any(map(self.sign.scope.overlaps, scopes)):
+        if not any(map(self.key.scope.overlaps, scopes)):
             return self
         return self.again(scopes) if self.again else None
 
     def lies_in(self, scope: Scope) -> bool:
         """Say whether less than half of the gap is left without that scope."""
         left = self.without([scope])
-        return left is None or self.sign.direction * (left.change - self.change / 2) < 0
+        return left is None or self.key.direction * (left.change - self.change / 2) < 0
 
     def retested_by(self, again: Callable[[Sequence[Scope]], Self | None]) -> Self:
         """Return a copy that `without` measures again with this function."""
         return replace(self, again=again)
 
     def title(self) -> str:
-        subject, up = self.subject, self.sign.direction > 0
-        if self.sign.standing:
+        subject, up = self.subject, self.key.direction > 0
+        if self.key.standing:
             threshold = amount(self.contrast.reference, subject.unit)
             verb = f"{'above' if up else 'below'} {threshold}"
         else:
             verb = "rose" if up else "fell"
-        return subject.headline or f"{subject.title} {verb} for {place(self.sign.scope)}"
+        return subject.headline or f"{subject.title} {verb} for {place(self.key.scope)}"
 
     def detail(self, critical: float) -> str:
         subject, unit = self.subject, self.subject.unit
         reference, value = (amount(figure, unit) for figure in self.contrast[:2])
-        if self.sign.standing:
+        if self.key.standing:
             figures = f"{subject.title}: {value} {subject.when}, against a limit of {reference}."
         else:
             figures = f"{subject.title}: {reference} {subject.earlier}, and {value} {subject.when}."
@@ -114,5 +114,5 @@ class Measurement:
 
     def summary(self) -> str:
         reference, value = (amount(figure, self.subject.unit) for figure in self.contrast[:2])
-        figures = value if self.sign.standing else f"{reference} to {value}"
+        figures = value if self.key.standing else f"{reference} to {value}"
         return f"{self.title()} ({figures})."

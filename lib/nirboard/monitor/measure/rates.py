@@ -47,8 +47,8 @@ class RateMeter:
         for scope, cells in slices(tally, self.whole, by):
             for limit in self.rule.limits:
                 measure = partial(self._rate, limit, scope, held, cells)
-                if reading := measure(()):
-                    yield reading.retested_by(measure)
+                if measurement := measure(()):
+                    yield measurement.retested_by(measure)
 
     def volumes(self, tally: Tally, limits: Sequence[Limit]) -> Iterator[Measurement]:
         """Measure the number of sessions against each limit.
@@ -58,12 +58,12 @@ class RateMeter:
         for limit in limits:
             if limit.standing:  # a count is exact, and may be 0
                 count = sum(cell.size(RECENT) for cell in within(tally, self.whole).values())
-                yield self._reading(limit, self.whole, Contrast.plain(limit.amount, count))
+                yield self._measurement(limit, self.whole, Contrast.plain(limit.amount, count))
                 continue
             for scope, cells in slices(tally, self.whole, ["scenario"]):
                 measure = partial(self._volume, limit, scope, cells)
-                if reading := measure(()):
-                    yield reading.retested_by(measure)
+                if measurement := measure(()):
+                    yield measurement.retested_by(measure)
 
     def _rate(
         self, limit: Limit, scope: Scope, held: Sequence[str], cells: Tally, less: Sequence[Scope]
@@ -80,7 +80,7 @@ class RateMeter:
         else:
             strata = (Counts.total(part.values()) for part in split(cells, held).values())
             contrast = change_of_rate(strata, self.min_buckets, is_share=is_share)
-        return self._reading(limit, scope, contrast) if contrast else None
+        return self._measurement(limit, scope, contrast) if contrast else None
 
     def _volume(
         self, limit: Limit, scope: Scope, cells: Tally, less: Sequence[Scope]
@@ -91,12 +91,12 @@ class RateMeter:
         too_few = total.buckets(BEFORE) < self.min_buckets
         if too_few or not may_name(scope, total.users(BEFORE), self.least_users):
             return None
-        return self._reading(limit, scope, change_of_size(total))
+        return self._measurement(limit, scope, change_of_size(total))
 
-    def _reading(self, limit: Limit, scope: Scope, contrast: Contrast) -> Measurement:
-        sign = AlertKey(self.name, self.subject.name, limit.direction, limit.standing, scope)
+    def _measurement(self, limit: Limit, scope: Scope, contrast: Contrast) -> Measurement:
+        key = AlertKey(self.name, self.subject.name, limit.direction, limit.standing, scope)
         margin = 0 if limit.standing else limit.amount * abs(contrast.reference)
-        return Measurement(sign, self.subject, contrast, margin)
+        return Measurement(key, self.subject, contrast, margin)
 
 
 def _without(cells: Tally, scopes: Sequence[Scope]) -> Tally:

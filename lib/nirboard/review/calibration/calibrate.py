@@ -34,6 +34,10 @@ from nirboard.time_range import TimeRange
 
 
 def calibrate(corpus: Corpus, name: str | None, *, has_webhook: bool) -> Calibration:
+    """Measure the detectors on a labelled sample, correct the board, and propose settings.
+
+    It takes the sample that is named, or else the newest, and saves its record in the home.
+    """
     workspace, config, now = corpus.workspace, corpus.workspace.config, datetime.now(UTC)
     earlier = record.earlier_calibrations(workspace.home)
     with workspace.step("Comparing the detectors with people's labels"):
@@ -42,7 +46,7 @@ def calibrate(corpus: Corpus, name: str | None, *, has_webhook: bool) -> Calibra
         labelled = load_labelled(corpus, sample, sessions)
         if not labelled.sessions:
             raise InputError(_why_nothing(sample, labelled))
-        simulated, unchecked = _survey(sessions)
+        simulated, unchecked = _simulated_and_unchecked(sessions)
         warnings = [*_check_independence(corpus, sample, earlier), *_doubts(labelled, unchecked)]
         needed = corpus.settings.calibration.min_sessions_per_model
         if short := labelled.short_of(needed):
@@ -94,7 +98,7 @@ def calibrate(corpus: Corpus, name: str | None, *, has_webhook: bool) -> Calibra
     return result
 
 
-def _survey(sessions: DataFrame) -> tuple[bool, int]:
+def _simulated_and_unchecked(sessions: DataFrame) -> tuple[bool, int]:
     """Whether any is simulated, and how many have turns that nobody could be shown."""
     simulated, unchecked = sessions.agg(
         F.count_if(is_simulated()),

@@ -21,7 +21,10 @@ class Beside:
 
 @dataclass(frozen=True)
 class Rescoring(Result):
-    """`frozen` sessions have lost their text, and keep their stored counts on both sides."""
+    """How the ranks change when the same sessions are scored under another specification.
+
+    `frozen` sessions have lost their text, and keep their stored counts on both sides.
+    """
 
     specification: str
     sessions: int

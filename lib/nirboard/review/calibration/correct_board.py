@@ -51,7 +51,10 @@ def window_of(population: Population) -> TimeRange:
 
 
 def sessions_of(corpus: Corpus, population: Population) -> DataFrame:
-    """Those that are as they were at the draw. `checkable` ones could have been drawn."""
+    """Select the population's sessions that are still as they were at the draw.
+
+    The added column `checkable` marks those that could have been drawn.
+    """
     in_window = began_in(window_of(population))
     treated = has_treatment(corpus.workspace.config.settings.board.treatment)
     on_track = (F.col("track") == population.track) & treated

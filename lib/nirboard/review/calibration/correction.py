@@ -101,12 +101,12 @@ class LabelCorrection:
         return detected + checkable * (detected * (self.slope - 1) + self.intercept) + error
 
 
-def never_negative(survey: pa.Table, values: Sequence[str]) -> pa.Table:
+def never_negative(first_pass: pa.Table, values: Sequence[str]) -> pa.Table:
     """Raise each value's minimum in a first pass to 0.
 
     A corrected session can be below 0 but its rate cannot, so the estimator may give an NIR.
     """
     for name in (f"{value_field(place)}_min" for place in range(len(values))):
-        least = pc.max_element_wise(survey[name], 0.0, skip_nulls=False)
-        survey = survey.drop_columns(name).append_column(name, least)
-    return survey
+        least = pc.max_element_wise(first_pass[name], 0.0, skip_nulls=False)
+        first_pass = first_pass.drop_columns(name).append_column(name, least)
+    return first_pass

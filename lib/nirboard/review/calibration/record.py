@@ -72,6 +72,7 @@ class Calibration(Measured):
 
 
 def folder_for(home: Path, time: datetime) -> Path:
+    """Return the folder of the calibration that was made at this time."""
     return home / InHome.CALIBRATIONS / f"{time:%Y%m%d-%H%M%S-%f}"[:-3]
 
 
@@ -87,7 +88,7 @@ def earlier_calibrations(home: Path) -> list[Measured]:
 
 
 def latest_record(home: Path) -> dict[str, Any] | None:
-    """As it was saved. A report can do without one that is damaged."""
+    """Return the newest calibration as it was saved, or None if it is missing or damaged."""
     newest = max(home.glob(f"{InHome.CALIBRATIONS}/*/{_RECORD}"), default=None)
     with suppress(ValidationError, OSError):
         if newest:

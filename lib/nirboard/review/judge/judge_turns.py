@@ -21,6 +21,8 @@ _SAVE_EVERY: Final = 100
 
 @dataclass(frozen=True)
 class Judged(Result):
+    """The outcome of one run of the judge."""
+
     prompt: str
     turns: int  # chosen for this run
     more: bool  # the next run has work left

@@ -23,26 +23,26 @@ class _Gap(NamedTuple):
     smd: Estimate
 
 
-def check_balance(sample: Summed) -> tuple[Diagnostic, list[Balance]]:
+def check_balance(summed: Summed) -> tuple[Diagnostic, list[Balance]]:
     """Check the covariates' balance, and list each standardised mean difference."""
-    ranked = sample.roster.ranked
+    ranked = summed.roster.ranked
     if ranked is None:
         return Diagnostic("balance", None, "Balance was not checked: no models are ranked."), []
-    gaps = list(_gaps(sample, ranked, ranked.models))
-    for model, beside in sample.roster.provisional.items():
-        gaps += _gaps(sample, beside, [model])
-    limit, most = alarm_threshold(len(gaps)), sample.settings.max_imbalance
+    gaps = list(_gaps(summed, ranked, ranked.models))
+    for model, beside in summed.roster.provisional.items():
+        gaps += _gaps(summed, beside, [model])
+    limit, most = alarm_threshold(len(gaps)), summed.settings.max_imbalance
     table = [
         Balance(
             covariate=gap.covariate,
-            model=sample.cells.models[gap.model],
+            model=summed.cells.models[gap.model],
             smd=gap.smd.value,
             adjusted=True,
             failed=abs(gap.smd.value) > max(most, limit * gap.smd.se),
         )
         for gap in gaps
     ]
-    return _diagnose(table), [*table, *_strata_as_logged(sample, ranked)]
+    return _diagnose(table), [*table, *_strata_as_logged(summed, ranked)]
 
 
 def _diagnose(table: list[Balance]) -> Diagnostic:
@@ -65,22 +65,22 @@ def _diagnose(table: list[Balance]) -> Diagnostic:
     return Diagnostic("balance", False, note, " ".join(fixes))
 
 
-def _gaps(sample: Summed, among: Standardised, models: Sequence[int]) -> Iterator[_Gap]:
+def _gaps(summed: Summed, among: Standardised, models: Sequence[int]) -> Iterator[_Gap]:
     extra = among.cells.extra
-    for covariate in sample.plan.covariates:
+    for covariate in summed.plan.covariates:
         # When a paired run gave a task to a model has no bearing on which task it was.
-        if covariate.adjusts or sample.design != "paired":
+        if covariate.adjusts or summed.design != "paired":
             sums, squares = extra[covariate.key], extra[product(covariate.key, covariate.key)]
             yield from _standardised(covariate.name, among, models, sums, squares)
             if covariate.key == "time":
                 yield from _from_middle(among, models, sums, squares)
-    for name in sample.columns.balance:
-        if name in sample.facets and len(sample.facets[name].levels) > 1:
-            cells = among.within(sample.facets[name])
-            split = Standardised(cells, among.models, sample.settings)
+    for name in summed.columns.balance:
+        if name in summed.facets and len(summed.facets[name].levels) > 1:
+            cells = among.within(summed.facets[name])
+            split = Standardised(cells, among.models, summed.settings)
             for level, value in enumerate(cells.levels):
                 sums = cells.weight * (cells.level == level)
-                label = value if value in sample.levels[name] else f"(unnamed {level + 1})"
+                label = value if value in summed.levels[name] else f"(unnamed {level + 1})"
                 yield from _standardised(f"{name}={label}", split, models, sums, sums)
 
 
@@ -112,11 +112,11 @@ def _scaled(name: str, among: Standardised, models: Sequence[int], sums: Floats)
     yield from (_Gap(name, m, Estimate.of(smd[among.models.index(m)])) for m in models)
 
 
-def _strata_as_logged(sample: Summed, ranked: Standardised) -> Iterator[Balance]:
-    cells = sample.cells
+def _strata_as_logged(summed: Summed, ranked: Standardised) -> Iterator[Balance]:
+    cells = summed.cells
     sessions = cells.by_model(cells.sessions)[ranked.models]
-    for place, name in enumerate(sample.columns.strata):
-        for value in sample.levels[name]:
+    for place, name in enumerate(summed.columns.strata):
+        for value in summed.levels[name]:
             inside = cells.by_model(cells.sessions * cells.labelled(place, value))[ranked.models]
             shares, overall = inside / sessions, inside.sum() / sessions.sum()
             if not 0 < overall < 1:

@@ -19,26 +19,26 @@ STICKY: Final = 0.2
 STICKY_BY_LUCK: Final = 0.001
 
 
-def check_overlap(sample: Summed) -> Diagnostic:
+def check_overlap(summed: Summed) -> Diagnostic:
     """Check that every ranked model had a fair chance at every stratum."""
-    ranked = sample.roster.ranked
+    ranked = summed.roster.ranked
     if ranked is None:
         return Diagnostic("overlap", None, "Overlap was not checked: no models are ranked.")
-    if problem := _uneven_weights(sample, ranked.models) or _thin_strata(sample, ranked.models):
+    if problem := _uneven_weights(summed, ranked.models) or _thin_strata(summed, ranked.models):
         fix = "Give every model a fair chance at every kind of session."
         return Diagnostic("overlap", False, f"Poor overlap: {problem}.", fix)
     return Diagnostic("overlap", True, "Every ranked model had a fair chance at each stratum.")
 
 
-def _uneven_weights(sample: Summed, models: list[int]) -> str | None:
-    cells = sample.cells
-    if not sample.plan.weights.use_probability:
+def _uneven_weights(summed: Summed, models: list[int]) -> str | None:
+    cells = summed.cells
+    if not summed.plan.weights.use_probability:
         return None
     count, inverse, square = (
         cells.by_model(cells.extra[name])[models]
         for name in ("logged", "inverse", "inverse_square")
     )
-    spread = count * square / sample.plan.least_probability
+    spread = count * square / summed.plan.least_probability
     worth = np.divide(inverse**2, spread, out=np.ones_like(spread), where=spread > 0)
     if worth.min() >= MIN_EFFECTIVE_SHARE:
         return None
@@ -48,8 +48,8 @@ def _uneven_weights(sample: Summed, models: list[int]) -> str | None:
     )
 
 
-def _thin_strata(sample: Summed, models: list[int]) -> str | None:
-    cells = sample.cells.where(sample.timeline.window.holds(sample.cells))
+def _thin_strata(summed: Summed, models: list[int]) -> str | None:
+    cells = summed.cells.where(summed.timeline.window.holds(summed.cells))
     sessions = cells.by_model_and_stratum(cells.sessions)[models]
     traffic = sessions.sum(axis=0)
     thin = sessions < traffic * THIN / len(models)
@@ -60,49 +60,49 @@ def _thin_strata(sample: Summed, models: list[int]) -> str | None:
     return f"{share:.0%} of sessions lie in strata that hardly ever went to {names}"
 
 
-def check_switches(sample: Summed) -> Diagnostic:
+def check_switches(summed: Summed) -> Diagnostic:
     """Check that few sessions were taken over by another model."""
-    cells, ranked = sample.cells, sample.roster.ranked
-    if sample.columns.switches is None or ranked is None:
+    cells, ranked = summed.cells, summed.roster.ranked
+    if summed.columns.switches is None or ranked is None:
         why = "the logs do not count them" if ranked else "no models are ranked"
         return Diagnostic("switches", None, f"Mid-session switches were not checked: {why}.")
     shares = cells.by_model(cells.extra["switched"]) / cells.by_model(cells.sessions)
-    worst = max([*ranked.models, *sample.roster.provisional], key=lambda model: shares[model])
+    worst = max([*ranked.models, *summed.roster.provisional], key=lambda model: shares[model])
     if not shares[worst]:
         return Diagnostic("switches", True, "No session of a compared model switched to another.")
     note = f"Another model took over in {shares[worst]:.1%} of {cells.models[worst]}'s sessions."
-    if shares[worst] <= sample.settings.max_switch_share:
+    if shares[worst] <= summed.settings.max_switch_share:
         return Diagnostic("switches", True, f"{note} No model had more.")
     fix = "Keep a session on its model: as it is, the figures blend a model with its fallbacks."
     return Diagnostic("switches", False, note, fix)
 
 
-def users_keep_models(sample: Summed) -> bool:
+def users_keep_models(summed: Summed) -> bool:
     """Say whether routing that is declared to be by session looks like routing by user."""
-    survey = sample.survey
-    returns = survey.with_id["user"] - survey.users
-    shares = np.array([own.sessions for own in survey.models.values()]) / survey.sessions
-    if sample.study.routing.unit == "user" or shares.max() ** returns > STICKY_BY_LUCK:
+    first_pass = summed.first_pass
+    returns = first_pass.with_id["user"] - first_pass.users
+    shares = np.array([own.sessions for own in first_pass.models.values()]) / first_pass.sessions
+    if summed.study.routing.unit == "user" or shares.max() ** returns > STICKY_BY_LUCK:
         return False
-    due = min(survey.users, returns) * (1 - shares @ shares)
-    return bool(sample.sessions.crossovers(sample.study.starts) < STICKY * due)
+    due = min(first_pass.users, returns) * (1 - shares @ shares)
+    return bool(summed.sessions.crossovers(summed.study.starts) < STICKY * due)
 
 
-def check_crossover(sample: Summed) -> Diagnostic:
+def check_crossover(summed: Summed) -> Diagnostic:
     """Check that few users met more than one model.
 
     A new allocation moves some users on purpose, so each period is judged alone.
     """
-    users = sample.survey.users
+    users = summed.first_pass.users
     if not users:
         fix = "Log the user of every session."
         return Diagnostic("crossover", False, "Routing is by user, but no user is named.", fix)
-    if sample.study.routing.is_stratified:
+    if summed.study.routing.is_stratified:
         why = "the shares differ by stratum, so a user may rightly meet several models"
         return Diagnostic("crossover", None, f"Crossover was not checked: {why}.")
-    crossed = sample.sessions.crossovers(sample.study.starts)
+    crossed = summed.sessions.crossovers(summed.study.starts)
     note = f"{crossed:,} of {users:,} users ({crossed / users:.1%}) met more than one model."
-    if crossed / users <= sample.settings.max_crossover_share:
+    if crossed / users <= summed.settings.max_crossover_share:
         return Diagnostic("crossover", True, note)
     fix = "Route by a stable user id, and list each change of shares in routing.periods."
     return Diagnostic("crossover", False, note, fix)

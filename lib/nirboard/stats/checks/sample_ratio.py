@@ -26,11 +26,11 @@ class _Arm(NamedTuple):
     z: float
 
 
-def check_split(sample: Summed) -> Diagnostic:
+def check_split(summed: Summed) -> Diagnostic:
     """Check each model's number of sessions against its planned and its logged chances."""
-    arms = [*_planned(sample), *_logged(sample)]
+    arms = [*_planned(summed), *_logged(summed)]
     if not arms:
-        known = sample.plan.weights.use_probability or sample.schedule.models
+        known = summed.plan.weights.use_probability or summed.schedule.models
         why = "there are too few sessions" if known else "no probability or planned share is known"
         return Diagnostic("sample_ratio", None, f"The traffic split was not checked: {why}.")
     limit = alarm_threshold(len(arms))
@@ -46,38 +46,38 @@ def check_split(sample: Summed) -> Diagnostic:
     return Diagnostic("sample_ratio", False, note, _FIX)
 
 
-def _planned(sample: Summed) -> Iterator[_Arm]:
+def _planned(summed: Summed) -> Iterator[_Arm]:
     """Only the plan can reveal a model that got nothing."""
-    cells, schedule, survey = sample.cells, sample.schedule, sample.survey
+    cells, schedule, first_pass = summed.cells, summed.schedule, summed.first_pass
     routed = cells.sessions.copy()
     for model, name in enumerate(cells.models):
         own = cells.model == model
         routed[own] *= schedule.planned(name, cells)[own] > 0
-    by_user = sample.study.routing.unit == "user" and survey.users
-    units_per_session = survey.users / survey.sessions if by_user else 1
+    by_user = summed.study.routing.unit == "user" and first_pass.users
+    units_per_session = first_pass.users / first_pass.sessions if by_user else 1
     for name in schedule.models:
         share = np.nan_to_num(schedule.planned(name, cells))
-        if (routed * share).sum() * units_per_session < sample.settings.min_buckets:
+        if (routed * share).sum() * units_per_session < summed.settings.min_buckets:
             continue
         own = np.array([model == name for model in cells.models])[cells.model]
         found = np.divide(routed * own, share, out=np.zeros_like(share), where=share > 0)
         yield _arm(name, cells, found, routed * (share > 0))
 
 
-def _logged(sample: Summed) -> Iterator[_Arm]:
+def _logged(summed: Summed) -> Iterator[_Arm]:
     """Weighed by the inverse of their probabilities, a model's sessions should count for all."""
-    cells = sample.cells
-    if not sample.plan.weights.use_probability:
+    cells = summed.cells
+    if not summed.plan.weights.use_probability:
         return
-    large = large_enough(cells, sample.settings)
+    large = large_enough(cells, summed.settings)
     spans = spans_of(cells, large)
     # Where other models' sessions are left out, each model should count for as many as the rest.
-    among = sample.study.among
+    among = summed.study.among
     everyone = cells.extra["inverse"] / len(among) if among else cells.extra["logged"]
     for model in large:
         name = cells.models[model]
-        routable = spans.get(model, sample.timeline.window).holds(cells)
-        routable &= sample.schedule.planned(name, cells) != 0
+        routable = spans.get(model, summed.timeline.window).holds(cells)
+        routable &= summed.schedule.planned(name, cells) != 0
         due = everyone * routable
         if due.any():
             yield _arm(name, cells, cells.extra["inverse"] * routable * (cells.model == model), due)

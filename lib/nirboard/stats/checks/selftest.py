@@ -37,6 +37,8 @@ class Sensitivity:
 
 @dataclass(frozen=True, kw_only=True)
 class SelfTest(Result):
+    """The estimator's rate of false alarms and its sensitivity, on one metric."""
+
     metric: str
     trials: int
     false_alarms: float  # the share of trials that called any pair different
@@ -47,20 +49,20 @@ class SelfTest(Result):
     simulated: bool = False
 
 
-def self_test(sample: Summed, metric: str, *, trials: int, planted: float) -> SelfTest:
+def self_test(summed: Summed, metric: str, *, trials: int, planted: float) -> SelfTest:
     """Shuffle the sessions among the models `trials` times, and count the false alarms.
 
     It also says how often a NIR of `planted` would be found.
     """
-    measure, ranked = sample.measures[metric], sample.roster.ranked
+    measure, ranked = summed.measures[metric], summed.roster.ranked
     models = sorted(measure.measurable(ranked))
     if ranked is None or len(models) < 2:
         raise InputError(f"a self-test needs two models that can be ranked on {metric}")
-    boards = list(_shuffled_boards(sample, ranked, measure, models, trials))
+    boards = list(_shuffled_boards(summed, ranked, measure, models, trials))
     if len(boards) < trials / 2:
         raise InputError(f"too few sessions hold data on {metric} to shuffle them")
     alarms = np.mean([any(gap.significant for gap in compare(b.values)[1]) for b in boards])
-    real = Improvement(ranked, measure, sample.settings, models)
+    real = Improvement(ranked, measure, summed.settings, models)
     baseline = float(real.values[:, 0].mean()) if real.nir(models[0]) is not None else None
     low, high = wilson(float(alarms), len(boards), Z)
     return SelfTest(
@@ -70,23 +72,23 @@ def self_test(sample: Summed, metric: str, *, trials: int, planted: float) -> Se
         false_alarms_low=low,
         false_alarms_high=high,
         planted=planted,
-        models=[_sensitivity(sample, boards, model, baseline, planted) for model in models],
+        models=[_sensitivity(summed, boards, model, baseline, planted) for model in models],
     )
 
 
 def _shuffled_boards(
-    sample: Summed, ranked: Standardised, measure: Measure, models: list[int], trials: int
+    summed: Summed, ranked: Standardised, measure: Measure, models: list[int], trials: int
 ) -> Iterator[Improvement]:
     """A model's sessions in one bucket move together, so a user routed as one stays as one."""
     cells = _levelled(ranked, measure, models)
     sessions = cells.by_model(cells.sessions)[models]
-    rng = np.random.default_rng(sample.settings.seed)
+    rng = np.random.default_rng(summed.settings.seed)
     for _ in range(trials):
         arms = rng.choice(models, (len(cells.models), cells.buckets), p=sessions / sessions.sum())
         dealt = replace(cells, model=arms[cells.model, cells.bucket])
-        side = side_by_side(dealt, models, [], sample.settings)
+        side = side_by_side(dealt, models, [], summed.settings)
         if side and measure.measurable(side) == set(models):
-            yield Improvement(side, measure, sample.settings, models)
+            yield Improvement(side, measure, summed.settings, models)
 
 
 def _levelled(ranked: Standardised, measure: Measure, models: list[int]) -> Cells:
@@ -106,14 +108,14 @@ def _levelled(ranked: Standardised, measure: Measure, models: list[int]) -> Cell
 
 
 def _sensitivity(
-    sample: Summed, boards: list[Improvement], model: int, baseline: float | None, planted: float
+    summed: Summed, boards: list[Improvement], model: int, baseline: float | None, planted: float
 ) -> Sensitivity:
     """Planting an effect moves an interval by that much, so its low end says what it would take."""
     needed: Floats = np.array([-Estimate.of(board.points(model)).low for board in boards])
-    points, name = float(np.quantile(needed, POWER)), sample.cells.models[model]
+    points, name = float(np.quantile(needed, POWER)), summed.cells.models[model]
     return Sensitivity(
         model=name,
-        sessions=sample.survey.models[name].sessions,
+        sessions=summed.first_pass.models[name].sessions,
         found=float(np.mean(needed < planted * baseline)) if baseline else None,
         detectable=points / baseline if baseline else None,
         detectable_points=points,

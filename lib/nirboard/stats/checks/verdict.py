@@ -38,44 +38,44 @@ class Judgement(NamedTuple):
     balance: list[Balance]
 
 
-def judge(sample: Summed) -> Judgement:
+def judge(summed: Summed) -> Judgement:
     """Run the design's checks, and call the board randomised, adjusted or descriptive."""
-    balanced, balance = check_balance(sample)
-    checks = [sample.pairing or check_split(sample), balanced]
-    checks += [check_overlap(sample), check_switches(sample)]
-    if sample.study.routing.unit == "user" and sample.design != "paired":
-        checks.append(check_crossover(sample))
+    balanced, balance = check_balance(summed)
+    checks = [summed.pairing or check_split(summed), balanced]
+    checks += [check_overlap(summed), check_switches(summed)]
+    if summed.study.routing.unit == "user" and summed.design != "paired":
+        checks.append(check_crossover(summed))
 
     failures = [f"{check.note} {check.fix}" for check in checks if check.passed is False]
-    failures += _unlogged(sample)
-    doubts = _doubts(sample)
-    if sample.roster.ranked is None:
+    failures += _unlogged(summed)
+    doubts = _doubts(summed)
+    if summed.roster.ranked is None:
         return Judgement("descriptive", [NOTHING_RANKED, *failures], checks, balance)
     if not failures and not doubts:
         return Judgement("randomised", [], checks, balance)
-    verdict = "adjusted" if not failures and _adjusts(sample) else "descriptive"
+    verdict = "adjusted" if not failures and _adjusts(summed) else "descriptive"
     return Judgement(verdict, failures + doubts, checks, balance)
 
 
-def _doubts(sample: Summed) -> list[str]:
+def _doubts(summed: Summed) -> list[str]:
     """Why the design cannot be taken for a random one, whatever the checks find."""
-    if sample.design == "paired":
-        return _uneven_runs(sample)
-    unknown = _of_unknown_chance(sample)
-    if sample.design == "observational":
+    if summed.design == "paired":
+        return _uneven_runs(summed)
+    unknown = _of_unknown_chance(summed)
+    if summed.design == "observational":
         declare = "If the router chose at random, say so with --design randomised."
         route = "Route at random, log each session's probability, and use --design randomised."
         return [f"{_UNDECLARED} {route if unknown else declare}"]
-    if sample.study.routing.unit == "user" and sample.plan.clusters.usual != "user":
+    if summed.study.routing.unit == "user" and summed.plan.clusters.usual != "user":
         return [
             "Routing is by user, and too few users are known to tell the models from their users. "
-            f"It takes {sample.settings.min_users} users, named in most sessions."
+            f"It takes {summed.settings.min_users} users, named in most sessions."
         ]
-    if "user" not in sample.plan.clusters.fields and users_keep_models(sample):
+    if "user" not in summed.plan.clusters.fields and users_keep_models(summed):
         return [
             "Hardly any user met two models, so routing looks to be by user, and there are too few "
             "users to tell the models from them. Say so with --unit user, which takes "
-            f"{sample.settings.min_users} users."
+            f"{summed.settings.min_users} users."
         ]
     if not unknown:
         return []
@@ -86,9 +86,9 @@ def _doubts(sample: Summed) -> list[str]:
     ]
 
 
-def _uneven_runs(sample: Summed) -> list[str]:
+def _uneven_runs(summed: Summed) -> list[str]:
     """A column that was only taken for the task must look like one."""
-    column, ranked, cells = sample.study.assumed_task, sample.roster.ranked, sample.cells
+    column, ranked, cells = summed.study.assumed_task, summed.roster.ranked, summed.cells
     if column is None or ranked is None:
         return []
     runs = cells.by_model_and_bucket(cells.sessions)[ranked.models]
@@ -102,15 +102,15 @@ def _uneven_runs(sample: Summed) -> list[str]:
     ]
 
 
-def _unlogged(sample: Summed) -> list[str]:
+def _unlogged(summed: Summed) -> list[str]:
     """Sessions with no probability weigh least, which flatters a model if they are its failures."""
-    roster, most = sample.roster, sample.settings.max_unlogged_share
-    if not sample.plan.weights.use_probability or roster.ranked is None:
+    roster, most = summed.roster, summed.settings.max_unlogged_share
+    if not summed.plan.weights.use_probability or roster.ranked is None:
         return []
-    names = [sample.cells.models[model] for model in (*roster.ranked.models, *roster.provisional)]
+    names = [summed.cells.models[model] for model in (*roster.ranked.models, *roster.provisional)]
     gaps = [
         f"{missing / own.sessions:.1%} of {name}'s sessions"
-        for name, own in sample.survey.models.items()
+        for name, own in summed.first_pass.models.items()
         if name in names and (missing := own.sessions - own.probability.count) > most * own.sessions
     ]
     if not gaps:
@@ -121,21 +121,21 @@ def _unlogged(sample: Summed) -> list[str]:
     ]
 
 
-def _of_unknown_chance(sample: Summed) -> list[str]:
-    cells, roster, schedule = sample.cells, sample.roster, sample.schedule
-    if sample.plan.weights.use_probability or roster.ranked is None:
+def _of_unknown_chance(summed: Summed) -> list[str]:
+    cells, roster, schedule = summed.cells, summed.roster, summed.schedule
+    if summed.plan.weights.use_probability or roster.ranked is None:
         return []
     unknown = []
     for model in [*roster.ranked.models, *roster.provisional]:
         name, own = cells.models[model], cells.sessions * (cells.model == model)
         covered = own[schedule.covers(name, cells.period, schedule.planned(name, cells))].sum()
-        if covered < sample.settings.min_coverage * own.sum():
+        if covered < summed.settings.min_coverage * own.sum():
             unknown.append(name)
     return unknown
 
 
-def _adjusts(sample: Summed) -> bool:
-    assert sample.roster.ranked is not None
-    strata = np.unique(sample.roster.ranked.cells.stratum)
-    cuped = any(covariate.adjusts for covariate in sample.plan.covariates)
-    return len(strata) > 1 or (cuped and bool(sample.plan.means))
+def _adjusts(summed: Summed) -> bool:
+    assert summed.roster.ranked is not None
+    strata = np.unique(summed.roster.ranked.cells.stratum)
+    cuped = any(covariate.adjusts for covariate in summed.plan.covariates)
+    return len(strata) > 1 or (cuped and bool(summed.plan.means))

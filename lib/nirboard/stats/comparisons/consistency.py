@@ -32,45 +32,45 @@ class _Split(NamedTuple):
     outside: Standardised
 
 
-def judge_consistency(sample: Summed, rows: Sequence[Row]) -> Iterator[Consistency]:
+def judge_consistency(summed: Summed, rows: Sequence[Row]) -> Iterator[Consistency]:
     """Say how each clear gain on a headline metric is spread over each field's slices."""
     gains = [
         row
         for row in rows
-        if row.slice == ALL and row.metric in sample.headline and row.rank and _is_clear_gain(row)
+        if row.slice == ALL and row.metric in summed.headline and row.rank and _is_clear_gain(row)
     ]
-    for field in sliced_fields(sample) if gains else ():
-        splits = [] if is_outcome(field, sample.metrics) else list(_splits(sample, field))
-        yield from filter(None, (_judge(sample, row, field, splits) for row in gains))
+    for field in sliced_fields(summed) if gains else ():
+        splits = [] if is_outcome(field, summed.metrics) else list(_splits(summed, field))
+        yield from filter(None, (_judge(summed, row, field, splits) for row in gains))
 
 
 def _is_clear_gain(row: Row) -> bool:
     return row.points_low is not None and 0 < row.points_low != row.points_high
 
 
-def _splits(sample: Summed, field: str) -> Iterator[_Split]:
+def _splits(summed: Summed, field: str) -> Iterator[_Split]:
     """Every slice keeps the board's roster, so that gains in different slices are comparable."""
-    ranked = sample.roster.ranked
+    ranked = summed.roster.ranked
     assert ranked is not None
-    for value in sample.levels[field]:
-        cells, here = sample.split(field, value)
+    for value in summed.levels[field]:
+        cells, here = summed.split(field, value)
         inside, outside = (
-            side_by_side(ranked.within(cells.where(part)), ranked.models, [], sample.settings)
+            side_by_side(ranked.within(cells.where(part)), ranked.models, [], summed.settings)
             for part in (here, ~here)
         )
         if inside and outside:
             yield _Split(f"{field}={value}", inside, outside)
 
 
-def _judge(sample: Summed, row: Row, field: str, splits: list[_Split]) -> Consistency | None:
-    measure, model = sample.measures[row.metric], sample.cells.models.index(row.model)
-    ranked = sorted(measure.measurable(sample.roster.ranked))
+def _judge(summed: Summed, row: Row, field: str, splits: list[_Split]) -> Consistency | None:
+    measure, model = summed.measures[row.metric], summed.cells.models.index(row.model)
+    ranked = sorted(measure.measurable(summed.roster.ranked))
     splits = [s for s in splits if all(measure.measurable(side) >= {*ranked} for side in s[1:])]
     if len(splits) < 2:
         return None
 
     def gain(side: Standardised) -> Floats:
-        return Improvement(side, measure, sample.settings, ranked).points(model)
+        return Improvement(side, measure, summed.settings, ranked).points(model)
 
     inside = np.array([gain(split.inside) for split in splits])
     pattern, place = _pattern(inside, np.array([gain(split.outside) for split in splits]))

@@ -14,21 +14,21 @@ from nirboard.stats.summed import Summed
 from nirboard.stats.sums.cells import Floats
 
 
-def compare_generations(sample: Summed) -> Iterator[Generation]:
+def compare_generations(summed: Summed) -> Iterator[Generation]:
     """Yield each model's NIR less its predecessor's, on each headline metric."""
-    roster, names = sample.roster, sample.cells.models
+    roster, names = summed.roster, summed.cells.models
     for new, name in enumerate(names):
-        predecessor = sample.study.predecessors.get(name)
+        predecessor = summed.study.predecessors.get(name)
         if roster.ranked is None or predecessor not in names or predecessor == name:
             continue
         old = names.index(predecessor)
         # Both are read on the period of the one that is provisional; if both are, each on its own.
         new_side = roster.provisional.get(new) or roster.provisional.get(old) or roster.ranked
         old_side = roster.provisional.get(old) or new_side
-        for measure in (sample.measures[metric] for metric in sample.headline):
+        for measure in (summed.measures[metric] for metric in summed.headline):
             after, before = (
-                _nir(sample, new_side, measure, new),
-                _nir(sample, old_side, measure, old),
+                _nir(summed, new_side, measure, new),
+                _nir(summed, old_side, measure, old),
             )
             if after is not None and before is not None:
                 gain = Estimate.of(after - before)
@@ -43,8 +43,8 @@ def compare_generations(sample: Summed) -> Iterator[Generation]:
                 )
 
 
-def _nir(sample: Summed, side: Standardised, measure: Measure, model: int) -> Floats | None:
-    ranked = sorted(measure.measurable(sample.roster.ranked))
+def _nir(summed: Summed, side: Standardised, measure: Measure, model: int) -> Floats | None:
+    ranked = sorted(measure.measurable(summed.roster.ranked))
     if len(ranked) < 2 or not measure.measurable(side) >= {model, *ranked}:
         return None
-    return Improvement(side, measure, sample.settings, ranked, [model]).nir(model)
+    return Improvement(side, measure, summed.settings, ranked, [model]).nir(model)

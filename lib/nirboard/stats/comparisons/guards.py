@@ -11,39 +11,39 @@ from nirboard.stats.findings import Gaming, SilenceOrder
 from nirboard.stats.metrics import FEEDBACK_RATE, SUCCESS
 from nirboard.stats.summed import Summed
 
-_ReadingName = Literal["left_out", "success"]
+_SilenceName = Literal["left_out", "success"]
 
-_READINGS: Final[dict[_ReadingName, str]] = {
+_SILENCES: Final[dict[_SilenceName, str]] = {
     "left_out": "If sessions with no verdict are left out",
     "success": "If sessions with no verdict count as successes",
 }
 
 
-def task_mix(sample: Summed) -> dict[str, float]:
+def task_mix(summed: Summed) -> dict[str, float]:
     """Return each stratum's share of the traffic that the ranked models' values stand for."""
-    if sample.roster.ranked is None:
+    if summed.roster.ranked is None:
         return {}
-    cells = sample.roster.ranked.cells
+    cells = summed.roster.ranked.cells
     shares = {
         f"{name}={value}": float(cells.mass[cells.labelled(place, value)].sum() / cells.mass.sum())
-        for place, name in enumerate(sample.columns.strata)
-        for value in sample.levels[name]
+        for place, name in enumerate(summed.columns.strata)
+        for value in summed.levels[name]
     }
     return {name: share for name, share in shares.items() if share}
 
 
-def find_gaming(sample: Summed, rows: Sequence[Row]) -> Iterator[Gaming]:
+def find_gaming(summed: Summed, rows: Sequence[Row]) -> Iterator[Gaming]:
     """Find the models that may make fewer errors only because they do less.
 
     A model that does nothing makes no mistakes. One that succeeds more on less is efficient.
     """
-    defined = sample.metrics.metrics | sample.metrics.scores
+    defined = summed.metrics.metrics | summed.metrics.scores
     low = {(r.model, r.metric) for r in rows if r.slice == ALL and _is_clearly_low(r)}
     winners = {
         r.model for r in rows if (r.metric, r.slice) == (SUCCESS, ALL) and (r.points_low or 0) > 0
     }
-    for metric, companions in sample.study.comparisons.gaming.items():
-        for model in sample.cells.models:
+    for metric, companions in summed.study.comparisons.gaming.items():
+        for model in summed.cells.models:
             fell = [name for name in companions if (model, name) in low]
             if fell and (model, metric) in low and model not in winners:
                 titles = " and ".join(defined[name].title.lower() for name in fell)
@@ -62,31 +62,31 @@ def _is_clearly_low(row: Row) -> bool:
     return row.value < row.baseline and row.points_low * row.points_high > 0
 
 
-def read_silence(sample: Summed) -> Iterator[SilenceOrder]:
+def read_silence(summed: Summed) -> Iterator[SilenceOrder]:
     """Order the models on success again, with sessions that have no verdict read otherwise.
 
     The board counts silence as no success. Here it is left out, and then counted as success.
     """
-    defined, cells = sample.metrics.metrics, sample.cells
-    if SUCCESS not in defined or FEEDBACK_RATE not in defined or sample.roster.ranked is None:
+    defined, cells = summed.metrics.metrics, summed.cells
+    if SUCCESS not in defined or FEEDBACK_RATE not in defined or summed.roster.ranked is None:
         return
     success, verdicts = defined[SUCCESS], defined[FEEDBACK_RATE]
     if cells.raw[verdicts.numerator].sum() == cells.sessions.sum():
         return
-    usual = sample.measures[SUCCESS]
+    usual = summed.measures[SUCCESS]
     among_verdicts = success.changed(denominator=verdicts.numerator)
-    yield from _read(sample, "left_out", replace(usual, parts=(among_verdicts,)))
+    yield from _read(summed, "left_out", replace(usual, parts=(among_verdicts,)))
     generous = replace(usual, parts=(success, verdicts), weights=(1, -1), offset=1)
-    yield from _read(sample, "success", generous)
+    yield from _read(summed, "success", generous)
 
 
-def _read(sample: Summed, name: _ReadingName, measure: Measure) -> Iterator[SilenceOrder]:
-    models = sorted(measure.measurable(sample.roster.ranked))
+def _read(summed: Summed, name: _SilenceName, measure: Measure) -> Iterator[SilenceOrder]:
+    models = sorted(measure.measurable(summed.roster.ranked))
     if len(models) < 2:
         return
-    names = [sample.cells.models[model] for model in models]
-    usual = {(g.leader, g.follower): g for g in _gaps(sample, sample.measures[SUCCESS], models)}
-    gaps = _gaps(sample, measure, models)
+    names = [summed.cells.models[model] for model in models]
+    usual = {(g.leader, g.follower): g for g in _gaps(summed, summed.measures[SUCCESS], models)}
+    gaps = _gaps(summed, measure, models)
     turned = [
         (names[gap.leader], names[gap.follower])
         for gap in gaps
@@ -98,11 +98,11 @@ def _read(sample: Summed, name: _ReadingName, measure: Measure) -> Iterator[Sile
     changes = "; ".join(f"{ahead} passes {behind}" for ahead, behind in turned)
     outcome = f"the order changes: {changes}" if turned else "no clear gap is reversed"
     yield SilenceOrder(
-        name=name, order=list(order), reversed=turned, note=f"{_READINGS[name]}, {outcome}."
+        name=name, order=list(order), reversed=turned, note=f"{_SILENCES[name]}, {outcome}."
     )
 
 
-def _gaps(sample: Summed, measure: Measure, models: list[int]) -> list[Gap]:
-    ranked = sample.roster.ranked
+def _gaps(summed: Summed, measure: Measure, models: list[int]) -> list[Gap]:
+    ranked = summed.roster.ranked
     assert ranked is not None
     return compare(measure.sign * measure.combine(lambda part: ranked.ratio(part, models)))[1]

@@ -17,24 +17,24 @@ from nirboard.stats.sums.cells import Floats, Ints, encode, total
 from nirboard.stats.sums.plan import UNTIMED
 
 
-def randomisation_test(sample: Summed, verdict: str) -> RandomisationTest | None:
+def randomisation_test(summed: Summed, verdict: str) -> RandomisationTest | None:
     """Run the randomisation test on the first headline metric, for the study's pair.
 
     It returns None if the study names no pair.
     """
-    pair, names = sample.study.test, sample.cells.models
+    pair, names = summed.study.test, summed.cells.models
     if pair is None:
         return None
     if pair[0] == pair[1] or not set(pair) <= set(names):
         raise ConfigError(f"the randomisation test needs two of these: {', '.join(names)}")
-    measure, unit = sample.measures[sample.headline[0]], sample.study.routing.unit
+    measure, unit = summed.measures[summed.headline[0]], summed.study.routing.unit
     result = partial(
         RandomisationTest, metric=measure.name, model=pair[0], other=pair[1], unit=unit, draws=DRAWS
     )
-    if obstacle := _obstacle(sample, verdict, measure, pair):
+    if obstacle := _obstacle(summed, verdict, measure, pair):
         return result(p=None, note=f"There is no randomisation test: it needs {obstacle}.")
-    test = _redraw(sample, measure, pair)
-    sums = sample.sessions.redraw(sample.plan, test)
+    test = _redraw(summed, measure, pair)
+    sums = summed.sessions.redraw(summed.plan, test)
     if not sums.num_rows:
         return result(p=None, note="There is no randomisation test: the two never ran together.")
     gaps = _gaps(sums, test, measure)
@@ -47,52 +47,52 @@ def randomisation_test(sample: Summed, verdict: str) -> RandomisationTest | None
     return result(p=p, note=note)
 
 
-def _obstacle(sample: Summed, verdict: str, measure: Measure, pair: tuple[str, str]) -> str | None:
-    if sample.design != "randomised" or verdict != "randomised":
+def _obstacle(summed: Summed, verdict: str, measure: Measure, pair: tuple[str, str]) -> str | None:
+    if summed.design != "randomised" or verdict != "randomised":
         return "random routing that passed its checks"
-    if not set(map(sample.cells.models.index, pair)) <= measure.measurable(sample.roster.ranked):
+    if not set(map(summed.cells.models.index, pair)) <= measure.measurable(summed.roster.ranked):
         return f"both models to be ranked on {measure.name}"
-    if _chances(sample, pair) is None and not _logged_alone(sample):
-        if sample.study.routing.is_stratified:
+    if _chances(summed, pair) is None and not _logged_alone(summed):
+        if summed.study.routing.is_stratified:
             return "shares that are the same in all strata, or just two models with probabilities"
         return "both models' chances for every session; list the shares in routing.periods"
-    if users_keep_models(sample):
+    if users_keep_models(summed):
         return "--unit user, because hardly any user met two models"
     return None
 
 
-def _logged_alone(sample: Summed) -> bool:
-    survey = sample.survey
-    return len(survey.models) == 2 and survey.probability.count == survey.sessions
+def _logged_alone(summed: Summed) -> bool:
+    first_pass = summed.first_pass
+    return len(first_pass.models) == 2 and first_pass.probability.count == first_pass.sessions
 
 
-def _chances(sample: Summed, pair: tuple[str, str]) -> tuple[float, ...] | None:
-    periods = _periods(sample)
-    logged = [sample.survey.models[name].probability for name in pair]
+def _chances(summed: Summed, pair: tuple[str, str]) -> tuple[float, ...] | None:
+    periods = _periods(summed)
+    logged = [summed.first_pass.models[name].probability for name in pair]
     if all(extent.count and extent.low == extent.high for extent in logged):
         return (logged[0].low / (logged[0].low + logged[1].low),) * len(periods)
-    if set(pair) <= set(sample.schedule.models) and not sample.study.routing.is_stratified:
-        first, second = (sample.schedule.shares(name, periods) for name in pair)
+    if set(pair) <= set(summed.schedule.models) and not summed.study.routing.is_stratified:
+        first, second = (summed.schedule.shares(name, periods) for name in pair)
         return tuple((first / np.where(first + second, first + second, np.nan)).tolist())
     return None
 
 
-def _periods(sample: Summed) -> Ints:
-    return np.array([*range(len(sample.plan.edges) + 1), UNTIMED])
+def _periods(summed: Summed) -> Ints:
+    return np.array([*range(len(summed.plan.edges) + 1), UNTIMED])
 
 
-def _redraw(sample: Summed, measure: Measure, pair: tuple[str, str]) -> Redraw:
+def _redraw(summed: Summed, measure: Measure, pair: tuple[str, str]) -> Redraw:
     columns = {
         name for part in measure.parts for name in (part.numerator, part.denominator) if name
     }
     return Redraw(
         pair=pair,
-        unit_fields=("user", "session") if sample.study.routing.unit == "user" else ("session",),
-        strata=tuple(sample.columns.stratum_fields),
+        unit_fields=("user", "session") if summed.study.routing.unit == "user" else ("session",),
+        strata=tuple(summed.columns.stratum_fields),
         values=tuple(sorted(columns)),
-        chances=_chances(sample, pair),
-        epochs=tuple(sample.schedule.epochs(_periods(sample)).tolist()),
-        seed=sample.settings.seed,
+        chances=_chances(summed, pair),
+        epochs=tuple(summed.schedule.epochs(_periods(summed)).tolist()),
+        seed=summed.settings.seed,
     )
 
 

@@ -19,34 +19,34 @@ from nirboard.stats.sums.cells import Cells, Floats, total
 from nirboard.time_range import TimeRange
 
 
-def make_trend(sample: Summed, metrics: Sequence[str]) -> Trend | None:
+def make_trend(summed: Summed, metrics: Sequence[str]) -> Trend | None:
     """Measure how each model moved between two stretches, or return None if there are none."""
-    if sample.stretches is None:
+    if summed.stretches is None:
         return None
-    cells, settings = sample.cells, sample.settings
-    parts = [cells.where(sample.timeline.between(s).holds(cells)) for s in sample.stretches]
-    present = large_enough if sample.design == "paired" else steady
+    cells, settings = summed.cells, summed.settings
+    parts = [cells.where(summed.timeline.between(s).holds(cells)) for s in summed.stretches]
+    present = large_enough if summed.design == "paired" else steady
     models = sorted(set(present(parts[0], settings)) & set(present(parts[1], settings)))
-    sides = _on_one_mix(sample, parts, models) if len(models) >= 2 else []
-    before, after = map(_in_words, sample.stretches)
+    sides = _on_one_mix(summed, parts, models) if len(models) >= 2 else []
+    before, after = map(_in_words, summed.stretches)
     if not sides:
         note = (
             "Nothing can be compared: that takes two models that served the same strata throughout "
             f"both periods, with {settings.min_sessions} sessions in each."
         )
         return Trend(before=before, after=after, movements=[], notes=[note])
-    movements = [found for name in metrics for found in _movements(sample, sides, name)]
-    notes = list(_notes(sample, parts, sides))
+    movements = [found for name in metrics for found in _movements(summed, sides, name)]
+    notes = list(_notes(summed, parts, sides))
     return Trend(before=before, after=after, movements=movements, notes=notes)
 
 
-def _on_one_mix(sample: Summed, parts: list[Cells], models: list[int]) -> list[Standardised]:
+def _on_one_mix(summed: Summed, parts: list[Cells], models: list[int]) -> list[Standardised]:
     """Scales each side's mass to the mix of both. The router's periods keep their own weight."""
-    sides = [side_by_side(part, models, models, sample.settings) for part in parts]
+    sides = [side_by_side(part, models, models, summed.settings) for part in parts]
     kept = [side.cells for side in sides if side]
     if len(kept) < 2:
         return []
-    tasks = [labels[: len(sample.columns.strata)] for labels in sample.cells.strata]
+    tasks = [labels[: len(summed.columns.strata)] for labels in summed.cells.strata]
     numbers = {task: number for number, task in enumerate(dict.fromkeys(tasks))}
     task = np.array([numbers[task] for task in tasks])
     masses = np.array([total(c.mass, (task[c.stratum],), (len(numbers),)) for c in kept])
@@ -58,17 +58,17 @@ def _on_one_mix(sample: Summed, parts: list[Cells], models: list[int]) -> list[S
         for cells, own in zip(kept, masses, strict=True)
     )
     return [
-        Standardised(c.where(pooled[task[c.stratum]] > 0), models, sample.settings) for c in scaled
+        Standardised(c.where(pooled[task[c.stratum]] > 0), models, summed.settings) for c in scaled
     ]
 
 
-def _movements(sample: Summed, sides: list[Standardised], name: str) -> Iterator[Movement]:
-    measure, names = sample.measures[name], sample.cells.models
-    models = sorted(set.intersection(*(_measurable(sample, side, measure) for side in sides)))
+def _movements(summed: Summed, sides: list[Standardised], name: str) -> Iterator[Movement]:
+    measure, names = summed.measures[name], summed.cells.models
+    models = sorted(set.intersection(*(_measurable(summed, side, measure) for side in sides)))
     if len(models) < 2:
         return
-    baseline = sample.study.reference_among(names, models) or models
-    boards = [Improvement(side, measure, sample.settings, baseline, models) for side in sides]
+    baseline = summed.study.reference_among(names, models) or models
+    boards = [Improvement(side, measure, summed.settings, baseline, models) for side in sides]
     points = [np.array([board.points(model) for model in models]) for board in boards]
     nirs = [nir for board in boards for model in models if (nir := board.nir(model)) is not None]
     relative = len(nirs) == 2 * len(models)
@@ -95,9 +95,9 @@ def _movements(sample: Summed, sides: list[Standardised], name: str) -> Iterator
         )
 
 
-def _measurable(sample: Summed, side: Standardised, measure: Measure) -> set[int]:
+def _measurable(summed: Summed, side: Standardised, measure: Measure) -> set[int]:
     """What stopped being logged in one stretch has not moved; it is missing."""
-    missing = (without_data(part, side.cells, sample.survey.values) for part in measure.parts)
+    missing = (without_data(part, side.cells, summed.first_pass.values) for part in measure.parts)
     return measure.measurable(side).difference(*missing)
 
 
@@ -116,9 +116,9 @@ def _changes(
     return changes, swaps
 
 
-def _notes(sample: Summed, parts: list[Cells], sides: list[Standardised]) -> Iterator[str]:
-    names, models = sample.cells.models, sides[0].models
-    baseline = sample.study.reference_among(names, models) or models
+def _notes(summed: Summed, parts: list[Cells], sides: list[Standardised]) -> Iterator[str]:
+    names, models = summed.cells.models, sides[0].models
+    baseline = summed.study.reference_among(names, models) or models
     listed = ", ".join(names[model] for model in baseline)
     yield f"Both periods have one task mix, and the mean of these as their baseline: {listed}."
     served = {int(model) for part in parts for model in np.unique(part.model)}

@@ -14,6 +14,7 @@ from nirboard.stats.estimates.ranking import Ranking
 from nirboard.stats.summed import Summed, is_outcome
 from nirboard.stats.sums.cells import Cells
 from nirboard.stats.sums.sessions import bin_labels
+from nirboard.words import plural
 
 #: The drill-down whose last bin holds the long sessions.
 LENGTH: Final = "turns"
@@ -27,7 +28,7 @@ _DESCRIPTIVE: Final = (
 class Slices:
     """Collects the rows, pairs and notes of a board's slices."""
 
-    sample: Summed
+    summed: Summed
     rows: list[Row] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -37,12 +38,12 @@ class Slices:
 
         Cells of a facet hold only the headline metrics.
         """
-        sample = self.sample
-        metrics = sample.metrics.only(sample.headline) if cells.plan.facets else sample.metrics
-        for measure in make_measures(metrics, cells, sample.survey.values, roster.ranked):
-            if cells.plan.facets and measure.name not in sample.headline:
+        summed = self.summed
+        metrics = summed.metrics.only(summed.headline) if cells.plan.facets else summed.metrics
+        for measure in make_measures(metrics, cells, summed.first_pass.values, roster.ranked):
+            if cells.plan.facets and measure.name not in summed.headline:
                 continue
-            ranking = Ranking(name, cells, roster, measure, sample.settings, sample.study)
+            ranking = Ranking(name, cells, roster, measure, summed.settings, summed.study)
             rows, pairs = ranking.results()
             self.rows += _name_smaller_baseline(rows, roster)
             self.pairs += pairs
@@ -54,23 +55,23 @@ class Slices:
 
     def add_field(self, name: str) -> None:
         """Add a slice for each value of a stratum or a drill-down that may be shown."""
-        sample, shown = self.sample, 0.0
-        descriptive = is_outcome(name, sample.metrics)
-        for label, cells in sample.parts(name):
+        summed, shown = self.summed, 0.0
+        descriptive = is_outcome(name, summed.metrics)
+        for label, cells in summed.parts(name):
             shown += cells.sessions.sum()
-            self.add(label, cells, _no_ranks(cells) if descriptive else sample.roster_of(cells))
-        if hidden := sample.survey.sessions - int(shown):
-            held = f"{hidden:,} session{'s' * (hidden > 1)}"
+            self.add(label, cells, _no_ranks(cells) if descriptive else summed.roster_of(cells))
+        if hidden := summed.first_pass.sessions - int(shown):
+            held = plural(hidden, "session")
             self.notes.append(
                 f"Slices of {name} with {held} in all are not shown: each has fewer "
-                f"than {sample.settings.min_slice_users} users, or is not among the "
-                f"{sample.settings.max_slices} largest. They still count in the whole."
+                f"than {summed.settings.min_slice_users} users, or is not among the "
+                f"{summed.settings.max_slices} largest. They still count in the whole."
             )
 
     def add_weighted_length(self, weight: float) -> None:
         """Add a slice of the raw rates in which each long session counts `weight` times."""
-        sample, start = self.sample, len(self.rows)
-        cells, long = sample.facets[LENGTH], bin_labels(sample.columns.bins[LENGTH])[-1]
+        summed, start = self.summed, len(self.rows)
+        cells, long = summed.facets[LENGTH], bin_labels(summed.columns.bins[LENGTH])[-1]
         times = np.where(np.array(cells.levels) == long, weight, 1)[cells.level]
         heavier = replace(
             cells,
@@ -79,31 +80,31 @@ class Slices:
         )
         self.add(f"{LENGTH}={long}, counted {weight:g} times", heavier, _no_ranks(cells))
         self.rows[start:] = [
-            replace(row, sessions=sample.survey.models[row.model].sessions)
+            replace(row, sessions=summed.first_pass.models[row.model].sessions)
             for row in self.rows[start:]
         ]
 
 
-def make_slices(sample: Summed) -> Slices:
+def make_slices(summed: Summed) -> Slices:
     """Rank the models overall, in each stratum and in each drill-down."""
-    slices, columns = Slices(sample), sample.columns
-    slices.add(ALL, sample.cells, sample.roster)
-    for name in sliced_fields(sample):
+    slices, columns = Slices(summed), summed.columns
+    slices.add(ALL, summed.cells, summed.roster)
+    for name in sliced_fields(summed):
         slices.add_field(name)
-    weight = sample.study.comparisons.long_weight
+    weight = summed.study.comparisons.long_weight
     if weight and LENGTH in columns.by and LENGTH in columns.bins:
         slices.add_weighted_length(weight)
     return slices
 
 
-def sliced_fields(sample: Summed) -> Iterator[str]:
+def sliced_fields(summed: Summed) -> Iterator[str]:
     """Yield the strata and the drill-downs by which the board is sliced.
 
     A drill-down that puts every session in one slice would only repeat the board.
     """
-    yield from sample.columns.strata
-    for name in dict.fromkeys(sample.columns.by):
-        if name in sample.facets and len(sample.facets[name].levels) > 1:
+    yield from summed.columns.strata
+    for name in dict.fromkeys(summed.columns.by):
+        if name in summed.facets and len(summed.facets[name].levels) > 1:
             yield name
 
 

@@ -35,15 +35,17 @@ class Covariate:
         return (column(self.field) - present * (low / 2 + high / 2)) / (high - low)
 
 
-def make_covariates(survey: FirstPass) -> tuple[Covariate, ...]:
+def make_covariates(first_pass: FirstPass) -> tuple[Covariate, ...]:
     """Make covariates of the start time and the named columns, except those that never vary."""
-    fields = [(START_TIME, "time", survey.time)]
-    fields += [(name, f"covariate{i}", e) for i, (name, e) in enumerate(survey.covariates.items())]
+    fields = [(START_TIME, "time", first_pass.time)]
+    fields += [
+        (name, f"covariate{i}", e) for i, (name, e) in enumerate(first_pass.covariates.items())
+    ]
     covariates = []
     for name, field, extent in fields:
         if extent.low < extent.high:
             covariates.append(Covariate(name, field, extent, adjusts=field != "time"))
-        if 0 < extent.count < survey.sessions:
+        if 0 < extent.count < first_pass.sessions:
             covariates.append(Covariate(f"{name} is logged", field, None, adjusts=field != "time"))
     return tuple(covariates)
 

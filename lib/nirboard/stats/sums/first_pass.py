@@ -72,7 +72,7 @@ def take_first_pass(sessions: Sessions, metrics: Metrics) -> FirstPass:
         raise InputError(
             f"column {columns.model!r} is empty in {nameless:,} of the rows; drop them"
         )
-    survey = FirstPass(
+    first_pass = FirstPass(
         models={
             row["model"]: ModelTraffic(
                 row["sessions"], Extent.of("probability", [row]), Extent.of("time", [row])
@@ -91,25 +91,25 @@ def take_first_pass(sessions: Sessions, metrics: Metrics) -> FirstPass:
         values={name: Extent.of(value_field(i), rows) for i, name in enumerate(metrics.columns)},
         covariates={name: Extent.of(f, rows) for f, name in columns.covariate_fields.items()},
     )
-    _check_values(survey, metrics)
-    _check_probability(survey.probability, columns.probability)
-    if columns.mass is not None and survey.sessions:
-        _check_mass(survey, columns.mass)
-    return survey
+    _check_values(first_pass, metrics)
+    _check_probability(first_pass.probability, columns.probability)
+    if columns.mass is not None and first_pass.sessions:
+        _check_mass(first_pass, columns.mass)
+    return first_pass
 
 
-def _check_values(survey: FirstPass, metrics: Metrics) -> None:
+def _check_values(first_pass: FirstPass, metrics: Metrics) -> None:
     denominators = {metric.denominator for metric in metrics.metrics.values()}
-    for name, extent in survey.values.items():
-        if 0 < extent.count < survey.sessions:
+    for name, extent in first_pass.values.items():
+        if 0 < extent.count < first_pass.sessions:
             raise InputError(
-                f"column {name!r} is null or NaN in {survey.sessions - extent.count:,} of "
-                f"{survey.sessions:,} rows; where a metric does not apply, write 0 in both its "
+                f"column {name!r} is null or NaN in {first_pass.sessions - extent.count:,} of "
+                f"{first_pass.sessions:,} rows; where a metric does not apply, write 0 in both its "
                 "numerator and a denominator column"
             )
         if name in denominators and extent.low < 0:
             raise InputError(f"column {name!r} holds negative numbers, so it is no denominator")
-    for name, extent in (survey.values | survey.covariates).items():
+    for name, extent in (first_pass.values | first_pass.covariates).items():
         if math.isinf(extent.magnitude):
             raise InputError(f"column {name!r} holds NaN or infinity; mend or drop those rows")
 
@@ -122,9 +122,9 @@ def _check_probability(extent: Extent, name: str | None) -> None:
         )
 
 
-def _check_mass(survey: FirstPass, name: str) -> None:
-    mass = survey.mass
-    if mass.count < survey.sessions or mass.low < 0 or not 0 < mass.high < math.inf:
+def _check_mass(first_pass: FirstPass, name: str) -> None:
+    mass = first_pass.mass
+    if mass.count < first_pass.sessions or mass.low < 0 or not 0 < mass.high < math.inf:
         raise InputError(
             f"column {name!r} must hold a finite weight of 0 or more in every row, "
             "and one above 0 in some"

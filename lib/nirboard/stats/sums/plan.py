@@ -118,7 +118,7 @@ class Plan:
 
 
 def make_plan(
-    survey: FirstPass,
+    first_pass: FirstPass,
     metrics: Metrics,
     settings: StatisticsSettings,
     window_end: datetime | None,
@@ -132,71 +132,76 @@ def make_plan(
     plan = Plan(
         seed=settings.seed,
         buckets=settings.buckets,
-        clusters=_clusters(survey, settings),
-        weights=_weights(survey, settings, window_end),
-        edges=tuple(sorted({*cuts, *_service_edges(survey, settings)})),
+        clusters=_clusters(first_pass, settings),
+        weights=_weights(first_pass, settings, window_end),
+        edges=tuple(sorted({*cuts, *_service_edges(first_pass, settings)})),
         values=metrics.columns,
         scales={
-            name: max(1, _unit_scale(survey.values[name].magnitude)) for name in metrics.summed
+            name: max(1, _unit_scale(first_pass.values[name].magnitude)) for name in metrics.summed
         },
         required=metrics.required,
-        covariates=make_covariates(survey),
+        covariates=make_covariates(first_pass),
         means=tuple(sorted(plain)),
-        least_probability=survey.probability.low,
+        least_probability=first_pass.probability.low,
     )
-    _check_range(plan, survey)
+    _check_range(plan, first_pass)
     return plan
 
 
-def _clusters(survey: FirstPass, settings: StatisticsSettings) -> Clusters:
-    by_user = survey.users >= settings.min_users
+def _clusters(first_pass: FirstPass, settings: StatisticsSettings) -> Clusters:
+    by_user = first_pass.users >= settings.min_users
     fields = ("user", "task", "session") if by_user else ("task", "session")
-    grouped = survey.with_id["user_or_task" if by_user else "task"]
-    with_user = survey.with_id["user"] if by_user else 0
-    sizes = Counter(user=with_user, task=grouped - with_user, session=survey.sessions - grouped)
+    grouped = first_pass.with_id["user_or_task" if by_user else "task"]
+    with_user = first_pass.with_id["user"] if by_user else 0
+    sizes = Counter(user=with_user, task=grouped - with_user, session=first_pass.sessions - grouped)
     usual = sizes.most_common(1)[0][0]
     notes = []
-    if survey.users and not by_user:
+    if first_pass.users and not by_user:
         notes.append(
-            f"There are fewer than {settings.min_users} users ({survey.users}), so {usual}s are "
-            "resampled instead, and the board holds for these users only."
+            f"There are fewer than {settings.min_users} users ({first_pass.users}), so "
+            f"{usual}s are resampled instead, and the board holds for these users only."
         )
     elif by_user and sizes["session"]:
         notes.append(
-            f"{sizes['session']:,} of {survey.sessions:,} sessions name no user or task and count "
-            "as independent. If they share users, the intervals are too narrow."
+            f"{sizes['session']:,} of {first_pass.sessions:,} sessions name no user or task "
+            "and count as independent. If they share users, the intervals are too narrow."
         )
-    complete = survey.sessions in (grouped, survey.with_id["session"])
+    complete = first_pass.sessions in (grouped, first_pass.with_id["session"])
     return Clusters(fields, usual, complete, tuple(notes))
 
 
 def _weights(
-    survey: FirstPass, settings: StatisticsSettings, window_end: datetime | None
+    first_pass: FirstPass, settings: StatisticsSettings, window_end: datetime | None
 ) -> SessionWeights:
-    use_probability, probability_note = _probability_rule(survey, settings)
-    half_life, decay_note = _decay_rule(survey, settings)
+    use_probability, probability_note = _probability_rule(first_pass, settings)
+    half_life, decay_note = _decay_rule(first_pass, settings)
     # Only ratios of masses matter, so ages run from the newest session when that is earlier than
     # the window's end. A distant end would otherwise round every mass to 0.
-    end = int(survey.time.high)
+    end = int(first_pass.time.high)
     if window_end is not None:
         end = min(end, microseconds(window_end))
     return SessionWeights(
         use_probability=use_probability,
-        mass_scale=_unit_scale(survey.mass.high) if survey.mass.count else None,
+        mass_scale=_unit_scale(first_pass.mass.high) if first_pass.mass.count else None,
         half_life=half_life,
         end=end,
         notes=tuple(filter(None, (probability_note, decay_note))),
     )
 
 
-def _probability_rule(survey: FirstPass, settings: StatisticsSettings) -> tuple[bool, str | None]:
+def _probability_rule(
+    first_pass: FirstPass, settings: StatisticsSettings
+) -> tuple[bool, str | None]:
     """A missing probability counts as 1, which would all but drop a large unlogged part."""
-    logged = survey.probability.count
-    if logged in (0, survey.sessions):
+    logged = first_pass.probability.count
+    if logged in (0, first_pass.sessions):
         return logged > 0, None
-    gap = f"{survey.sessions - logged:,} of {survey.sessions:,} sessions have no probability"
+    gap = (
+        f"{first_pass.sessions - logged:,} of {first_pass.sessions:,} sessions have no probability"
+    )
     if all(
-        t.probability.count >= settings.min_coverage * t.sessions for t in survey.models.values()
+        t.probability.count >= settings.min_coverage * t.sessions
+        for t in first_pass.models.values()
     ):
         return True, f"{gap}. They count as certain to get their model, and so weigh least."
     return False, (
@@ -205,17 +210,19 @@ def _probability_rule(survey: FirstPass, settings: StatisticsSettings) -> tuple[
     )
 
 
-def _decay_rule(survey: FirstPass, settings: StatisticsSettings) -> tuple[float | None, str | None]:
+def _decay_rule(
+    first_pass: FirstPass, settings: StatisticsSettings
+) -> tuple[float | None, str | None]:
     days = settings.half_life_days
     if days is None:
         return None, None
-    if untimed := survey.sessions - survey.time.count:
+    if untimed := first_pass.sessions - first_pass.time.count:
         return None, f"The half-life is not applied, because {untimed:,} sessions have no time."
     return days * MICROSECONDS_PER_DAY, f"A session counts half for every {days:g} days of its age."
 
 
-def _service_edges(survey: FirstPass, settings: StatisticsSettings) -> set[int]:
-    spans = [t.time for t in survey.models.values() if t.sessions >= settings.min_sessions]
+def _service_edges(first_pass: FirstPass, settings: StatisticsSettings) -> set[int]:
+    spans = [t.time for t in first_pass.models.values() if t.sessions >= settings.min_sessions]
     return {int(edge) for s in spans if s.count for edge in (s.low, s.high + 1)}
 
 
@@ -224,15 +231,15 @@ def _unit_scale(magnitude: float) -> float:
     return math.ldexp(1, min(1 - math.frexp(magnitude)[1], 1000))
 
 
-def _check_range(plan: Plan, survey: FirstPass) -> None:
+def _check_range(plan: Plan, first_pass: FirstPass) -> None:
     limit = 10.0 ** (PRECISION - SCALE)
-    weight = survey.mass.high * plan.weights.mass_scale if plan.weights.mass_scale else 1
+    weight = first_pass.mass.high * plan.weights.mass_scale if plan.weights.mass_scale else 1
     if plan.weights.use_probability:
-        weight /= survey.probability.low
+        weight /= first_pass.probability.low
     if 2 * weight >= limit:
         raise InputError("a probability is too close to 0 to weigh a session by; drop those rows")
     for name in plan.scales:
-        if survey.values[name].magnitude * max(weight, 1) >= limit:
+        if first_pass.values[name].magnitude * max(weight, 1) >= limit:
             raise InputError(
                 f"column {name!r} holds values too large to sum exactly (the limit is {limit:.0e}, "
                 "after weighting); use a larger unit"
