@@ -77,3 +77,8 @@ def test_the_machines_zone_moves_no_time(monkeypatch):
 def test_what_is_no_time_is_refused(value):
     with pytest.raises(ValueError):  # noqa: PT011
         parse_time(value)
+
+
+@pytest.mark.parametrize(("zone", "offset"), [("CET", "+01"), ("JST", "+09"), ("PDT", "-07")])
+def test_a_name_that_means_one_zone_is_read(zone, offset):
+    assert parse_time(f"2026-03-02 10:00 {zone}") == parse_time(f"2026-03-02T10:00{offset}:00")

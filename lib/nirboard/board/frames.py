@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from nirboard.board.arrow_table import SESSION_SCHEMA, ArrowTable
 from nirboard.board.selection import SessionTable
-from nirboard.board.tables import column_names, from_pandas, read_file
+from nirboard.board.tables import column_names, from_pandas, read_file, with_times
 from nirboard.errors import InputError
 from nirboard.events import REPLAY
 from nirboard.stats import ArrowSessions, Columns, Metrics, Sessions
@@ -42,7 +42,7 @@ def open_any(frame: Any, columns: Columns, metrics: Metrics) -> Sessions:
         from nirboard.board.spark_sessions import SparkSessions
 
         return SparkSessions(frame, columns)
-    return ArrowSessions(_in_memory(frame, *_used(columns, metrics)), columns)
+    return ArrowSessions(_in_memory(frame, *_used(columns, metrics), columns.time), columns)
 
 
 def open_session_table(frame: Any, columns: Columns, metrics: Metrics) -> SessionTable:
@@ -59,10 +59,10 @@ def open_session_table(frame: Any, columns: Columns, metrics: Metrics) -> Sessio
     table = None
     with suppress(InputError):  # a CSV file holds no maps, and a frame may have lost them
         table = _in_memory(
-            frame, [*labels, "attributes.simulated", f"attributes.{REPLAY}"], numbers
+            frame, [*labels, "attributes.simulated", f"attributes.{REPLAY}"], numbers, columns.time
         )
     if table is None:
-        table = _in_memory(frame, labels, numbers)
+        table = _in_memory(frame, labels, numbers, columns.time)
     found = dict(zip(table.column_names, table.columns, strict=True))
     if "attributes" not in found or not pa.types.is_map(found["attributes"].type):
         found["attributes"] = pa.nulls(len(table), SESSION_SCHEMA.field("attributes").type)
@@ -87,10 +87,14 @@ def _used(columns: Columns, metrics: Metrics) -> tuple[list[str], list[str]]:
     return list(filter(None, labels)), list(filter(None, numbers))
 
 
-def _in_memory(frame: Any, labels: Sequence[str], numbers: Sequence[str]) -> pa.Table:
+def _in_memory(
+    frame: Any, labels: Sequence[str], numbers: Sequence[str], time: str | None
+) -> pa.Table:
     if isinstance(frame, str | os.PathLike):
-        return read_file(Path(frame), labels, numbers)
-    return from_pandas(frame, labels, numbers) if _is_frame_of("pandas", frame) else pa.table(frame)
+        return read_file(Path(frame), labels, numbers, time)
+    if _is_frame_of("pandas", frame):
+        return from_pandas(frame, labels, numbers, time)
+    return with_times(pa.table(frame), time)
 
 
 def _is_frame_of(library: str, frame: object) -> bool:

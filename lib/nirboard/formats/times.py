@@ -26,6 +26,12 @@ _ORNAMENT = re.compile(
     r"[年月日]|(?<=/\d{4}):|(?:GMT|UTC) ?(?=[+-]\d)|(?<=[+-]\d{4}) (\(.*\)|[A-Z]{3,5})$"
 )
 
+# Left out are the names that mean several zones, such as CST, IST and BST.
+_ZONE_HOURS = {
+    "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "SGT": 8, "HKT": 8, "JST": 9, "KST": 9, "AEST": 10,
+    "AEDT": 11, "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7,
+}  # fmt: skip
+
 
 class AmbiguousTimeError(ValueError):
     """A time that has two readings. The message says why, and does not quote it."""
@@ -122,14 +128,11 @@ def _from_words(text: str, day_first: bool) -> datetime:
 
 
 def _zone(name: str | None, offset: int | None) -> tzinfo | None:
-    """Take an offset, or a name that mail headers define. dateutil would ignore other names."""
-    from email.utils import parsedate_tz
-
+    """Take an offset, or a name that means one zone. dateutil would ignore other names."""
     if offset is None and name is not None:
-        known = parsedate_tz(f"1 Jan 2000 00:00 {name}")
-        offset = known[-1] if known else None
-        if not offset or name in ("CST", "AST"):  # also China's and Arabia's
+        if name not in _ZONE_HOURS:
             raise AmbiguousTimeError(
                 "names a zone that is unknown or ambiguous; write it as +08:00"
             )
+        offset = _ZONE_HOURS[name] * 3600
     return None if offset is None else timezone(timedelta(seconds=offset))
