@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from nirboard.board.build import columns_of
+from nirboard.board.build import check_fields
 from nirboard.config import ConfigFiles
 from nirboard.errors import ConfigError
 from tests import logs
@@ -109,4 +109,4 @@ def test_the_self_test_runs_on_the_lake(weeks):
 )
 def test_outcomes_and_people_are_no_fields_to_compare_by(change):
     with pytest.raises(ConfigError, match=r"attributes\.NAME"):
-        columns_of(ConfigFiles().settings({"board": change}).board)
+        check_fields(ConfigFiles().settings({"board": change}).board)

@@ -98,7 +98,14 @@ class Lake:
         """The table's rows."""
         path = self._path(table)
         reader = self.spark.read.format("delta")
-        return reader.load(path) if path else reader.table(self.name(table))
+        rows = reader.load(path) if path else reader.table(self.name(table))
+        # A field that is newer than the lake is null until the next append adds its column.
+        newer = [f for f in EVENT if f.name not in rows.columns] if table == "events" else []
+        return (
+            rows.withColumns({f.name: F.lit(None).cast(f.dataType) for f in newer})
+            if newer
+            else rows
+        )
 
     def collect(self, table: Table, without: Sequence[str] = ()) -> list[dict[str, Any]]:
         """All rows of a small table, with times in UTC; none if it has not been written yet."""
