@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import orjson
 
 from nirboard.errors import UnreadableError
+from nirboard.events import IGNORED, Event
 
 Record: TypeAlias = dict[str, Any]
 
@@ -24,6 +25,7 @@ _MANY_OBJECTS = 10**6
 _BYTES_PER_OBJECT = 16
 _SPACING = re.compile(r"[\s_-]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_TYPE_NAME = re.compile(r"[A-Za-z$_][\w./:$-]{0,63}", re.ASCII)
 
 
 def parse_record(data: bytes) -> Record:
@@ -42,6 +44,15 @@ def as_record(value: Any) -> Record:
     if isinstance(value, list) and (not value or any(isinstance(item, dict) for item in value)):
         return {ITEMS: value}
     raise UnreadableError(NOT_AN_OBJECT)
+
+
+def passed_over(type_name: object) -> Event:
+    """Stand for a record of a type that its reader does not know, so that it is counted by name.
+
+    The name reaches reports, so anything but a short identifier is left out.
+    """
+    is_name = isinstance(type_name, str) and _TYPE_NAME.fullmatch(type_name)
+    return Event(kind=IGNORED, reason=str(type_name) if is_name else "(unnamed)")
 
 
 def is_too_dense(data: bytes) -> bool:

@@ -16,7 +16,14 @@ from nirboard.events import IGNORED, REJECTED, USAGE_FIELDS, Event
 from nirboard.formats import files, native
 from nirboard.formats.containers.mapping import FALLBACK_USER
 from nirboard.formats.reader import Reader
-from nirboard.formats.records import ITEMS, NOT_AN_OBJECT, Record, parse_record, whole_characters
+from nirboard.formats.records import (
+    ITEMS,
+    NOT_AN_OBJECT,
+    Record,
+    parse_record,
+    passed_over,
+    whole_characters,
+)
 from nirboard.formats.registry import load_readers
 from nirboard.local.repeats import Repeats
 from nirboard.privacy import Anonymiser, Key, RedactionRules, Redactor
@@ -106,9 +113,12 @@ class Decoder:
         else:
             events = [native.decode(record | mapped if mapped else record)]
         for event in events:
-            _assume_user(event, mapped)
-            self._seal(event, reader, container)
-        return events or [Event(kind=IGNORED, reason=f"no event in this {reader.name} record")]
+            if event.kind == IGNORED:
+                event.format, event.reason = reader.name, self._redact(event.reason or "") or None
+            else:
+                _assume_user(event, mapped)
+                self._seal(event, reader, container)
+        return events or [Event(kind=IGNORED, format=reader.name)]
 
     def _reader_of(self, record: Record) -> Reader:
         """Native is the last resort too, as its errors say best what a record lacks."""
@@ -152,14 +162,15 @@ def _decode(reader: Reader, record: Record, mapped: dict[str, Any]) -> list[Even
     """Whatever a reader raises or returns costs one record. Its message may quote that record."""
     try:
         events = [_event(event) for event in reader.decode(record)]
-        _overrule(events, mapped)
-        for event in events:
+        kept = [event for event in events if event.kind != IGNORED]
+        _overrule(kept, mapped)
+        for event in kept:
             native.check(event)
     except UnreadableError:
         raise
     except Exception:  # noqa: BLE001
         raise UnreadableError(f"not a well-formed {reader.name} record") from None
-    return events
+    return [*(passed_over(event.reason) for event in events if event.kind == IGNORED), *kept]
 
 
 def _event(value: object) -> Event:
