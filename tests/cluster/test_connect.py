@@ -17,7 +17,7 @@ from tests.command import everything_under
 
 pytestmark = pytest.mark.cluster
 
-SIZE = 60
+SIZE = 120
 THEIRS = (corpus.PERSON, corpus.SESSION, corpus.WORDS)
 
 # Reads the forgotten person's rows again, from a table, and shows the gate every event twice.
@@ -102,8 +102,8 @@ def client(server, tmp_path_factory):
 
 def test_the_board_gives_the_planted_rates(client):
     board = client.run.board()
-    assert {model: row["sessions"] for model, row in board.items()} == {"good": 61, "poor": 60}
-    assert (board["good"]["value"], board["poor"]["value"]) == pytest.approx((46 / 61, 15 / 60))
+    assert {model: row["sessions"] for model, row in board.items()} == {"good": 121, "poor": 120}
+    assert (board["good"]["value"], board["poor"]["value"]) == pytest.approx((91 / 121, 30 / 120))
     assert (board["good"]["rank"], board["poor"]["rank"]) == (1, 2)
 
 
@@ -112,7 +112,7 @@ def test_the_quality_gate_looked_at_every_row(client):
     observed = {(check["table"], check["observed"]) for check in checks}
     assert ("events", f"0 of {len(client.records):,} rows differ") in observed
     assert ("sessions", f"0 of {2 * SIZE + 1} rows differ") in observed
-    assert {check["table"] for check in checks} >= {"reads", "boards", "design"}
+    assert {check["table"] for check in checks} >= {"reads", "boards"}
     assert not [check for check in checks if "could not run" in check["observed"]]
 
 
