@@ -103,7 +103,8 @@ def client(server, tmp_path_factory):
 def test_the_board_gives_the_planted_rates(client):
     board = client.run.board()
     assert {model: row["sessions"] for model, row in board.items()} == {"good": 121, "poor": 120}
-    assert (board["good"]["value"], board["poor"]["value"]) == pytest.approx((91 / 121, 30 / 120))
+    # The extra session is alone in its scenario, so it has no weight in the comparison.
+    assert (board["good"]["value"], board["poor"]["value"]) == pytest.approx((0.75, 0.25))
     assert (board["good"]["rank"], board["poor"]["rank"]) == (1, 2)
 
 
