@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, Final
 
 from nirboard.events import SESSION_FIELDS, VERDICT_KINDS, Event
+from nirboard.formats import native
+from nirboard.formats.messages.people import is_automatic
 from nirboard.formats.reader import Reader, Vantage
 
 #: A verdict waits for its revisions until this many more have come.
@@ -28,7 +30,7 @@ def assemble(
     for event in _nearest_only(stream, farther):
         if event.format == _PAUSE:
             yield from _settled(verdicts, keep=_VERDICTS_KEPT)
-        else:
+        elif event.format == native.READER.name or not is_automatic(event):
             yield event
     yield from _settled(verdicts, keep=0)
 

@@ -15,6 +15,7 @@ from nirboard.errors import UnreadableError
 from nirboard.events import IGNORED, REJECTED, USAGE_FIELDS, Event
 from nirboard.formats import files, native
 from nirboard.formats.containers.mapping import FALLBACK_USER
+from nirboard.formats.messages import people
 from nirboard.formats.reader import Reader
 from nirboard.formats.records import (
     ITEMS,
@@ -138,6 +139,8 @@ class Decoder:
         event.format, event.ends_record = reader.name, False
         event.erased = event.kept_signals = None
         event.id = self._key.digest64(identity.essence(event, unique_ids=reader.unique_ids))
+        if reader is not native.READER:
+            people.attribute(event)
         # A reader's ids may be plain digests of text, against which a guess could be checked.
         if event.event_id and reader is not native.READER:
             event.event_id = pseudonym("id", event.event_id)

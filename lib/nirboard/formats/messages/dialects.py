@@ -6,7 +6,7 @@ from typing import Any
 from nirboard.events import Event
 from nirboard.formats.messages import parts
 from nirboard.formats.messages.parts import Part
-from nirboard.formats.messages.people import is_interrupt, typed_by_person
+from nirboard.formats.messages.people import is_interrupt, turn_text
 from nirboard.formats.messages.values import first, mapping, structure
 
 _ROLES = {
@@ -51,8 +51,8 @@ def _turn(blocks: list[Part]) -> Iterator[Event]:
     texts = parts.texts(blocks)
     if any(map(is_interrupt, texts)):
         yield Event(kind="interrupt")
-    if typed := [text for text in map(typed_by_person, texts) if text]:
-        yield Event(kind="user", text="\n".join(typed))
+    if text := turn_text(texts):
+        yield Event(kind="user", text=text)
     elif any(map(parts.is_attachment, blocks)) and not any(map(parts.is_result, blocks)):
         yield Event(kind="user")
 

@@ -7,6 +7,7 @@ from typing import Any, Final
 from nirboard import identity
 from nirboard.events import REPLY_KINDS, Event
 from nirboard.formats.messages.dialects import message_events
+from nirboard.formats.messages.people import without_command
 from nirboard.formats.messages.values import structure
 from nirboard.formats.recent import Recent
 
@@ -55,10 +56,13 @@ def events_of(messages: Any, role: str) -> list[Event]:
 
 def chain(history: list[Event], reply: list[Event], *, after: str = "") -> list[Event]:
     """Gives each event its id and place. `after` names history that the provider keeps."""
-    events, link = history + reply, after
-    for seq, event in enumerate(events):
-        link = identity.digest(link, *_content(event))
-        event.event_id, event.seq = link, seq
+    events, link, seq = history + reply, after, -1
+    for event in events:
+        if _is_bare_command(event):
+            event.event_id, event.seq = identity.digest(link, event.text), max(seq, 0)
+        else:
+            link, seq = identity.digest(link, *_content(event)), seq + 1
+            event.event_id, event.seq = link, seq
     for event in history[: len(history) - len(unread_part(history))]:
         event.hints = {RESENT: "true"}
     _name_results(events)
@@ -79,7 +83,7 @@ def opening(events: list[Event]) -> tuple[list[Event], list[Event]]:
 
 def history_thread(events: list[Event]) -> str:
     """A call's id tells two like replies apart, and survives a client that drops their text."""
-    asked, reply = opening(events)
+    asked, reply = opening([event for event in events if not _is_bare_command(event)])
     call = next(((event.tool, event.call_id) for event in reply if event.call_id), None)
     answer = call or [_content(event) for event in reply]
     return identity.HISTORY + identity.digest([_content(event) for event in asked], answer)
@@ -111,9 +115,15 @@ def _name_results(events: list[Event]) -> None:
             event.tool = tools.get(str(event.call_id))
 
 
+def _is_bare_command(event: Event) -> bool:
+    """A slash command's markup is no part of the ids that lakes hold for what follows it."""
+    return event.kind == "user" and bool(event.text and not without_command(event.text))
+
+
 def _content(event: Event) -> tuple[str, ...]:
     """Without whitespace, which clients trim and dialects put between blocks."""
-    fields = (event.kind, event.text, event.tool, event.command, event.arguments)
+    text = without_command(event.text) if event.kind == "user" and event.text else event.text
+    fields = (event.kind, text, event.tool, event.command, event.arguments)
     return tuple([_without_spaces(str(field)) if field else "" for field in fields])
 
 
