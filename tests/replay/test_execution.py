@@ -49,7 +49,7 @@ def carry_out(transcriber, journal):
 
 
 def sessions_in(journal):
-    found = inspect_files(journal.folder.glob("*.jsonl"))
+    found = inspect_files(sorted(journal.folder.glob("*.jsonl")))
     assert found.rejected == found.unplaced == []
     return found.sessions
 
