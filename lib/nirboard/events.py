@@ -80,6 +80,8 @@ class Event:
     cache_write_tokens: int | None = None
     output_tokens: int | None = None
     cost_usd: float | None = None
+    cache_write_1h_tokens: int | None = None  # those of `cache_write_tokens` kept for an hour
+    service_tier: str | None = None  # such as fast, priority, flex or batch; None is standard
 
     assigned_model: str | None = None
     probability: float | None = None

@@ -216,6 +216,8 @@ FIELDS: dict[str, tuple[Callable[[Any], Any], str]] = {
     "cache_write_tokens": _COUNT,
     "output_tokens": _COUNT,
     "cost_usd": (_amount, "a number, 0 or more"),
+    "cache_write_1h_tokens": _COUNT,
+    "service_tier": _NAME,
     "assigned_model": _NAME,
     "probability": (_probability, "a number above 0 and at most 1"),
     "task_id": _ID,

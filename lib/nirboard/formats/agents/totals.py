@@ -18,7 +18,8 @@ _CACHE: Final = ("cache_read_tokens", "cache_write_tokens")
 
 def as_hints(total: Amounts) -> dict[str, str]:
     """Rounded, since redaction may take a long run of digits for a card number."""
-    return {name: str(round(amount, 7)) for name, amount in native.read_fields(total).items()}
+    amounts = native.read_fields(total).items()
+    return {name: str(round(amount, 7)) for name, amount in amounts if name in USAGE_FIELDS}
 
 
 def total_of(event: Event) -> Amounts:

@@ -5,10 +5,11 @@ from nirboard.formats.messages.history import each_once, events_of, exchange
 from nirboard.formats.messages.parts import text_of
 from nirboard.formats.messages.people import is_interrupt, typed_by_person
 from nirboard.formats.messages.tools import tool_call
-from nirboard.formats.messages.usage import usage_fields
+from nirboard.formats.messages.usage import billed_steps, service_tier, usage_fields
 from nirboard.formats.messages.values import first, mapping, structure
 
 __all__ = [
+    "billed_steps",
     "each_once",
     "events_of",
     "exchange",
@@ -16,6 +17,7 @@ __all__ = [
     "is_interrupt",
     "mapping",
     "message_events",
+    "service_tier",
     "structure",
     "text_of",
     "tool_call",
