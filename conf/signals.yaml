@@ -1008,7 +1008,7 @@ signals:
         cause: model
         score: 0.96
         patterns:
-          - '(?i)string to replace (?:was )?not found|found \d+ matches of the string|did not appear verbatim|multiple occurrences of|no replacement was performed|old_?str\w* .*(?:not found|same)|no changes to make|could not find (?:the string|exact match)|0 occurrences found'
+          - '(?i)string to replace (?:was )?not found|found \d+ matches of the string|did not appear verbatim|multiple occurrences of|no replacement was performed|old_?str\w* .*(?:not found|same)|no changes to make|could not find (?:the string|exact match|the exact text|oldString|edits\[)|0 occurrences found'
           - '(?i)failed to find (?:expected lines|context)|apply_patch verification failed|invalid (?:patch|hunk)|patch (?:failed|does not apply)|search block .*(?:match|not found)|edit has introduced new syntax error'
       unread_file:
         cause: model
@@ -1357,7 +1357,8 @@ signals:
         unless:
           - '\b(?:next|else|do you think|can i (?:help|do))\b[^\n]*\?\W*\z|接下来|还有什么'
     options:
-      tools: [AskUserQuestion, ask_user, ask_followup_question, request_user_input, ask_question]
+      tools: [AskUserQuestion, ask_user, ask_followup_question, request_user_input, ask_question,
+        AskQuestion, question]
       tool_score: 0.95
     examples:
       fires:

@@ -1,6 +1,7 @@
 """Log files of any kind: splitting them between tasks, and reading their records."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import orjson
@@ -12,10 +13,13 @@ from nirboard.formats.containers.forms import LOG_SUFFIXES, form_of
 from nirboard.formats.containers.mapping import Mapping
 from nirboard.formats.containers.spelling import Spelling
 from nirboard.formats.listing import Listing, find_logs, is_delta_table, is_glob
+from nirboard.formats.neighbours import survey
+from nirboard.formats.records import BESIDE, Record
 
 __all__ = [
     "CHUNK_BYTES", "LOG_SUFFIXES", "Chunk", "Item", "Listing", "check_settings", "find_logs",
-    "is_delta_table", "is_glob", "opening", "read_records", "split", "stored_name",
+    "is_delta_table", "is_glob", "opening", "read_records", "split", "split_all", "stored_name",
+    "survey",
 ]  # fmt: skip
 
 CHUNK_BYTES = 32 * 2**20
@@ -45,13 +49,25 @@ def split(path: Path, chunk_bytes: int = CHUNK_BYTES) -> Iterator[Chunk]:
         yield Chunk.whole(path, form)
 
 
+def split_all(logs: dict[Path, Record], chunk_bytes: int = CHUNK_BYTES) -> list[Chunk]:
+    """Split the files of a `survey`. Each chunk carries what its file's neighbours say."""
+    return [
+        replace(chunk, beside=beside)
+        for path, beside in logs.items()
+        for chunk in split(path, chunk_bytes)
+    ]
+
+
 def read_records(chunk: Chunk, settings: SourceSettings) -> Iterator[Item]:
     mapping = Mapping(settings)
     spelling = Spelling(
         lambda: _mapped(Chunk.whole(chunk.path, chunk.form), mapping),
         is_text=chunk.form == "delimited",
     )
-    return map(spelling.settle, _mapped(chunk, mapping))
+    items = map(spelling.settle, _mapped(chunk, mapping))
+    if not chunk.beside:
+        return items
+    return (item._replace(mapped=item.mapped | {BESIDE: chunk.beside}) for item in items)
 
 
 def opening(path: Path, settings: SourceSettings | None = None) -> bytes:

@@ -37,5 +37,8 @@ class Reader:
     #: Whether an `event_id` is unique everywhere, and not only within its thread.
     unique_ids: bool = False
 
+    #: Whether `decode` wants what the neighbours of a record's file say, under `records.BESIDE`.
+    uses_neighbours: bool = False
+
     #: Raise it when `assemble` changes, and stored sessions are scored afresh.
     version: int = 1

@@ -15,6 +15,9 @@ Record: TypeAlias = dict[str, Any]
 #: The only key of the record that stands for a whole array.
 ITEMS = "$items"
 
+#: The key under which a record is given what its file's neighbours say (see neighbours.py).
+BESIDE = "$beside"
+
 NOT_AN_OBJECT = "not a JSON object"
 UNDECODABLE = "holds a torn character, or text in another encoding; save the file as UTF-8"
 TOO_DENSE = "holds over a million JSON objects or arrays that are nearly empty"

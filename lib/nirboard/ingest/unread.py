@@ -79,11 +79,12 @@ class SourceScanner:
     def _files(self, source: SourceFiles, name: str) -> Scan:
         """A file that has grown is read whole: how its lines are read depends on those before."""
         settings = self.workspace.config.settings.source
-        new = self._unread({path: _state(path) for path in source.paths}, settings)
-        chunks = [chunk for path in new for chunk in files.split(path)]
+        logs = files.survey(source.paths)
+        new = self._unread({path: f"{_state(path)} {logs[path]}" for path in logs}, settings)
+        chunks = files.split_all({path: logs[path] for path in new})
         spark = self.workspace.lake.spark
         events = file_events(spark, chunks, settings, self._decoding) if chunks else None
-        return Scan(name, None, events, new.values(), len(source.paths) - len(new))
+        return Scan(name, None, events, new.values(), len(logs) - len(new))
 
     def _table(self, source: SourceTable, name: str) -> Scan:
         spark, settings = self.workspace.lake.spark, source.settings

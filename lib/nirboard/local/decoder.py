@@ -18,6 +18,7 @@ from nirboard.formats.containers.mapping import FALLBACK_USER
 from nirboard.formats.messages import people
 from nirboard.formats.reader import Reader
 from nirboard.formats.records import (
+    BESIDE,
     ITEMS,
     NOT_AN_OBJECT,
     Record,
@@ -108,6 +109,8 @@ class Decoder:
     def _events(self, record: Record, mapped: Record, container: str | None) -> list[Event]:
         reader = native.READER if "kind" in mapped else self._reader_of(record)
         if reader is not native.READER:
+            if reader.uses_neighbours:
+                record = record | {BESIDE: mapped.get(BESIDE)}
             events = _decode(reader, record, native.read_fields(mapped))
         elif record.get(ITEMS) == []:
             events = []

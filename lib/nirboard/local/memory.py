@@ -71,7 +71,7 @@ def decode_files(paths: Sequence[Path], decoding: Decoding, source: SourceSettin
     size = sum(path.stat().st_size * (PACKING if path.suffix in _PACKED else 1) for path in paths)
     if size > MOST_BYTES:
         raise _too_large(f"{MOST_BYTES // 10**6} MB (a compressed file counts {PACKING} times)")
-    chunks = [chunk for path in paths for chunk in files.split(path, _CHUNK_BYTES)]
+    chunks = files.split_all(files.survey(paths), _CHUNK_BYTES)
     decode, logs = partial(_decode, decoding, source), DecodedLogs()
     for events in _on_every_core(decode, chunks, is_worth_it=size > _BYTES_TO_SHARE):
         for event in events:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
@@ -21,6 +21,7 @@ class Chunk:
     stop: int
     first_line: int
     form: Form = "lines"
+    beside: Record = field(default_factory=dict, compare=False)  # see neighbours.py
 
     @classmethod
     def whole(cls, path: Path, form: Form) -> Self:

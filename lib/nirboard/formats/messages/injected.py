@@ -61,6 +61,7 @@ NOTICE_OPENINGS: Final = (
     "The following tool was executed by the user",
     "The beginning of the above subagent result",
     "Briefly inform the user about the task result",
+    "VERIFY GATE:",
 )
 
 #: Whole turns that a harness writes.
