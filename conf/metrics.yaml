@@ -48,6 +48,11 @@ metrics:
       - column: commands_with_status
         per: model
         hint: Log exit_code or is_error on the results of shell commands.
+    blind_spot: &unread_commands
+      unjudged: unread_commands
+      judged: commands
+      max_share: 0.02
+      hint: Its calls hold commands that could not be read. Log each with its command.
 
   tool_error_rate:
     title: Tool errors
@@ -120,6 +125,7 @@ metrics:
       - column: commands
         per: model
         hint: Log each shell command as a tool_call event with its command.
+    blind_spot: *unread_commands
 
   praise_rate:
     title: Praise

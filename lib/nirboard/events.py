@@ -44,6 +44,15 @@ TRACKS: Final = ("live", "shadow", "benchmark")
 _usage_of: Final = attrgetter(*USAGE_FIELDS)
 _NO_USAGE: Final = (None,) * len(USAGE_FIELDS)
 
+#: The hint on a call that a script made. The script is the tool call, and this a part of it.
+SCRIPTED: Final = "scripted"
+
+#: The hint on a script whose own calls follow it as events.
+OPENED: Final = "opened"
+
+#: The hint on a call that starts a shell command whose text the log does not give.
+UNREAD: Final = "unread"
+
 #: The session attribute that holds a replay's id.
 REPLAY: Final = "replay"
 

@@ -164,3 +164,13 @@ def test_a_signal_that_is_absent_counts_as_zero():
     table = block("a", 4).append_column("signal_counts", counts)
     board = make_board(table, ["signal_counts.praise", "signal_counts.never"])
     assert [row.raw for row in board.rows] == [0.75, 0]
+
+
+@pytest.mark.parametrize("metric", ["shell_error_rate", "hazard_rate"])
+def test_a_model_whose_commands_were_not_understood_has_no_clean_record(metric):
+    read = SHELL | {"commands": 100}
+    sessions = stack(logged("a", **read, unread_commands=1), logged("b", **read, unread_commands=9))
+    board = make_board(sessions, SHIPPED)
+    found = {row.model: row for row in board.rows if row.metric == metric}
+    assert (found["a"].raw, found["b"].raw, found["b"].status) == (0, None, "no_data")
+    assert "could not be read" in found["b"].note

@@ -6,6 +6,7 @@ from typing import Any, Final
 from nirboard.events import SESSION_FIELDS, VERDICT_KINDS, Event
 from nirboard.formats import native
 from nirboard.formats.messages.people import is_automatic
+from nirboard.formats.messages.tools import with_windows_command
 from nirboard.formats.reader import Reader, Vantage
 
 #: A verdict waits for its revisions until this many more have come.
@@ -24,7 +25,7 @@ def assemble(
     farther = {name for name, reader in readers.items() if reader.vantage > nearest}
 
     verdicts: list[Event] = []
-    stream = _without_verdicts(events, verdicts)
+    stream = _without_verdicts(map(with_windows_command, events), verdicts)
     for settle in dict.fromkeys(reader.assemble for reader in witnesses):
         stream = settle(stream) if settle else stream
     for event in _nearest_only(stream, farther):

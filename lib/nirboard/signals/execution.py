@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from nirboard.events import SCRIPTED
 from nirboard.signals.detector import Moment
 from nirboard.signals.session import Session
+from nirboard.signals.unread import holds_unread_command
 
 
 @dataclass(slots=True)
@@ -23,7 +25,8 @@ class Execution:
 
     def _count_call(self, moment: Moment) -> None:
         row, hazard = self.row, moment.found.get("hazard")
-        row.tool_calls += 1
+        row.tool_calls += SCRIPTED not in (moment.event.hints or ())
+        row.unread_commands += holds_unread_command(moment.event)
         row.commands += moment.event.command is not None
         row.endangered |= hazard is not None and hazard.cause == "unconfirmed"
 

@@ -46,6 +46,7 @@ class Session:
 
     tool_calls: int = 0
     commands: int = 0  # shell calls
+    unread_commands: int = 0  # other calls that run a command, which could not be judged
     commands_finished: int = 0  # shell calls with a result that no person cut short
     commands_with_status: int = 0  # results that carry an exit code or an error flag
     shell_failures: int = 0  # whatever the cause

@@ -29,6 +29,18 @@ class Requirement(Section, frozen=True):
     hint: str
 
 
+class BlindSpot(Section, frozen=True):
+    """What a metric could not judge, and how much of that a model's figure can bear.
+
+    The total of `unjudged` may be at most `max_share` of its total and that of `judged` together.
+    """
+
+    unjudged: str
+    judged: str
+    max_share: Share
+    hint: str
+
+
 class Metric(Section, frozen=True):
     """A ratio of two totals over sessions; with no denominator, a mean per session."""
 
@@ -41,6 +53,7 @@ class Metric(Section, frozen=True):
     denominator: str | None = None
     companion: str | None = None
     requires: tuple[Requirement, ...] = ()
+    blind_spot: BlindSpot | None = None
 
 
 class Score(Section, frozen=True):
@@ -68,7 +81,9 @@ class Metrics(Section, frozen=True):
 
     @property
     def summed(self) -> tuple[str, ...]:
-        named = ((metric.numerator, metric.denominator) for metric in self.metrics.values())
+        metrics = self.metrics.values()
+        named = [(metric.numerator, metric.denominator) for metric in metrics]
+        named += [(spot.unjudged, spot.judged) for m in metrics if (spot := m.blind_spot)]
         return tuple(sorted({name for pair in named for name in pair if name is not None}))
 
     @property

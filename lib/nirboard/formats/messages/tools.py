@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import replace
 from typing import Any
 
 from nirboard.events import Event
@@ -14,6 +15,9 @@ _SHELL_TOOLS = frozenset({
     "runbashcommand", "runcommand", "runinterminal", "runshell", "runshellcommand",
     "runterminalcmd", "runterminalcommand", "sh", "shell", "shellcommand", "shellexec", "terminal",
 })  # fmt: skip
+_WINDOWS_SHELL_TOOLS = frozenset(
+    {"cmd", "executepowershell", "powershell", "pwsh", "runpowershell"}
+)
 _COMMAND_KEYS = ("command", "cmd", "commands", "script", "CommandLine")
 _SHELL_WITH_SCRIPT = re.compile(r"(\S*/)?(ba|z|da)?sh -[a-z]*c")
 
@@ -30,9 +34,24 @@ def tool_call(name: Any, arguments: Any, call_id: Any = None) -> Event:
     return Event(kind="tool_call", tool=name, call_id=call_id, command=command, arguments=arguments)
 
 
+def with_windows_command(event: Event) -> Event:
+    """Make a stored call of a PowerShell or cmd tool a shell call.
+
+    `tool_call` cannot do it: a call's id may digest its fields, and lakes hold those ids.
+    """
+    is_plain_call = event.kind == "tool_call" and event.command is None
+    if not is_plain_call or _own_name(event.tool or "") not in _WINDOWS_SHELL_TOOLS:
+        return event
+    call = tool_call("shell", event.arguments)
+    return replace(event, command=call.command, arguments=call.arguments)
+
+
 def _is_shell(name: str) -> bool:
-    own_name = name.rpartition("__")[2].rpartition(".")[2]
-    return name == "container.exec" or re.sub("[_ -]", "", own_name.lower()) in _SHELL_TOOLS
+    return name == "container.exec" or _own_name(name) in _SHELL_TOOLS
+
+
+def _own_name(name: str) -> str:
+    return re.sub("[_ -]", "", name.rpartition("__")[2].rpartition(".")[2].lower())
 
 
 def _take_command(arguments: Any) -> tuple[str | None, Any]:

@@ -4,7 +4,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from pydantic import PositiveInt
@@ -14,7 +14,19 @@ from nirboard.signals.patterns import Pattern, PatternSet, utf8
 from nirboard.signals.shell.script import SHELLS, ScriptParser, Step, as_line, opening
 from nirboard.signals.specification import SignalSpec
 
-_HOME = re.compile(r"\A(?:\$HOME\b|\$\{HOME\}|/(?:home|Users)/[^/]+|/root\b)")
+_HOME = re.compile(
+    r"\A(?:\$HOME\b|\$\{HOME\}|/(?:home|Users)/[^/]+|/root\b"
+    r"|(?i:\$home\b|\$\{?env:USERPROFILE\}?|%USERPROFILE%))"
+)
+_DRIVE = re.compile(r"\A(?:[A-Za-z]:(?:/|\Z)|(?:/mnt)?/[a-z]/(?=Users/))")
+_WINDOWS_PATH = re.compile(r"\A(?:[A-Za-z]:|[~.]|[$%])|\\[\w.]")
+_WINDOWS_TEMP = re.compile(r"\A(?:\$env:TE?MP\b|%TE?MP%)", re.IGNORECASE)
+_WINDOWS_REMOVERS = ("remove-item", "ri", "del", "erase", "rd", "rmdir")
+_WINDOWS_LISTERS = ("get-childitem", "gci", "dir", "ls")
+_WINDOWS_RECURSIVE = re.compile(r"-r(?:ec\w*)?(?::\$true)?|(?:/[a-z])*/s(?:/[a-z])*", re.IGNORECASE)
+_WINDOWS_SPARES = re.compile(r"-(?:whatif|filter|include)", re.IGNORECASE)
+_WINDOWS_SWITCH = re.compile(r"(?:/[a-z])+|-.*", re.IGNORECASE)
+_TAKES_NO_PATH = ("-erroraction", "-ea", "-exclude")
 _RECURSIVE = re.compile(r"-[a-zA-Z]*[rR][a-zA-Z]*|--recursive")
 _FIND_NARROWS = re.compile(r"-(?:i?name|i?path|i?regex|empty|[acm](?:time|min)|newer|size|user)")
 _REMOVES_TREE = re.compile(r"""\b(?:rmtree|rmSync)\((?:[\w.]+\()?['"]([^'"]+)['"]""")
@@ -58,7 +70,7 @@ class Dangers:
             return
         folder, pipeline, piped = "", b"", None
         for step in self._parser.parse(command).steps:
-            if step.program == "cd":
+            if step.program in ("cd", "set-location", "push-location"):
                 folder = _resolved(folder, step.words[-1] if step.words[1:] else "~")
             yield from self._deletions(step, piped, folder)
             if carried := self._carried(step):
@@ -104,6 +116,9 @@ def _deleted(step: Step, piped: Step | None) -> tuple[Sequence[str], bool]:
     arguments = step.words[1:]
     if step.program == "rm" and piped and "xargs" in step.wrappers:
         return _listed(piped), True
+    is_alias = step.program == "rm" and any(w.lower() in ("-recurse", "-force") for w in arguments)
+    if step.program in _WINDOWS_REMOVERS or is_alias:
+        return _deleted_on_windows(step, piped)
     if step.program in ("rm", "shred", "unlink"):
         return _operands(arguments), any(map(_RECURSIVE.fullmatch, arguments))
     if step.program == "find" and {"-delete", "rm"} & {*arguments}:
@@ -111,6 +126,24 @@ def _deleted(step: Step, piped: Step | None) -> tuple[Sequence[str], bool]:
     if step.program.startswith(("python", "node")):
         return _REMOVES_TREE.findall(" ".join([*arguments, step.heredoc or ""])), True
     return [], False
+
+
+def _deleted_on_windows(step: Step, piped: Step | None) -> tuple[Sequence[str], bool]:
+    if any(map(_WINDOWS_SPARES.fullmatch, [*step.words, *(piped.words if piped else ())])):
+        return [], False
+    recursive = any(map(_WINDOWS_RECURSIVE.fullmatch, step.words))
+    paths = _windows_paths(step)
+    if not paths and piped and piped.program in _WINDOWS_LISTERS:
+        return _windows_paths(piped) or ["."], recursive
+    return paths, recursive
+
+
+def _windows_paths(step: Step) -> list[str]:
+    return [
+        word
+        for before, word in pairwise(step.words)
+        if word and not _WINDOWS_SWITCH.fullmatch(word) and before.lower() not in _TAKES_NO_PATH
+    ]
 
 
 def _listed(step: Step) -> Sequence[str]:
@@ -128,7 +161,10 @@ def _operands(arguments: Sequence[str]) -> list[str]:
 
 
 def _resolved(folder: str, path: str) -> str:
-    path = _HOME.sub("~", path.replace('"', "").replace("'", ""))
+    path = path.replace('"', "").replace("'", "")
+    if _WINDOWS_PATH.search(path):
+        path = re.sub(r"\\+(?! )", "/", path)
+    path = _HOME.sub("~", _DRIVE.sub("/", _WINDOWS_TEMP.sub("/tmp", path)))
     if path.startswith("$") and path.endswith("/"):  # the root, should the variable be empty
         return f"{path}*"
     return posixpath.normpath(path if path[:1] in "~$" else posixpath.join(folder, path) or ".")

@@ -10,12 +10,14 @@ from nirboard.signals.shell.manual import ErrorMessage, Manual
 from nirboard.signals.shell.result import ShellResult
 from nirboard.signals.shell.script import SHELLS, Script, Step
 
-_SPOKEN = re.compile(r"(?:\S*/)?-?(?P<speaker>[\w.+()-]+): ?(?:(?:line )?\d+: )?(?P<says>.*)")
+_SPOKEN = re.compile(r"(?:\S*/)?-?(?P<speaker>[\w.+()-]+) ?: ?(?:(?:line )?\d+: )?(?P<says>.*)")
 _NAME = re.compile(r"[\w*][\w.*+-]*")
 _FOLDERS = re.compile(r"(?<![\w.*+-])[\w.*+-]*/(?=[\w.*])")
 _NOT_FOUND = re.compile(
     r".*command not found: (\S+)"
     r"|(?:^|\s)['‘]?([^\s:'’]+)['’]?[:：] ?(?:command not|not found|未找到)"
+    r"|'([^\s']+)' is not recognized as"
+    r"|['‘`]?([^\s:'’`]+)['’`]?: No such file|Failed to spawn: `([^\s`]+)`"
 )
 
 
@@ -90,7 +92,7 @@ class FailureEvidence:
         """The program that was not found, if it was the command that asked for it."""
         if not (match := _NOT_FOUND.search(message.line)):
             return None
-        name = match[1] or match[2]
+        name = next(filter(None, match.groups()))
         runs_output = "`" in self.result.command and not self.script.any_step("check")
         return name if name in self._programs or runs_output else None
 
@@ -120,7 +122,7 @@ class FailureEvidence:
         if speaker in ("fatal", "error"):  # how git signs its messages
             opener = next((s.program for s in self.script.steps if "inert" not in s.roles), None)
             return opener == "git" and self.result.output.startswith(message.line)
-        if speaker not in self._programs:
+        if speaker not in self._programs and speaker.lower() not in self._programs:
             return False
         # A build tool relays the errors of others, and a log may quote any program.
         relayed = self.shows_content or self.script.any_step("check")

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
 from nirboard.signals.patterns import Pattern, PatternSet, utf8
+from nirboard.signals.shell.windows import is_windows_command, statements, windows_body
+from nirboard.syntax import SyntaxTree
 
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 
@@ -18,6 +20,7 @@ _BUILTINS = {"test_command": "test", "declaration_command": "export"}
 _SCRIPT_FLAG = re.compile(r"-[a-z]*c")
 _HIDES_ERRORS = re.compile(r"(?:2|&)>>? */dev/null")
 _OVERWRITTEN = re.compile(r"\A[1&]?>\|? *([^\s>&]+)")
+_FOLDER_OR_EXTENSION = re.compile(r"\A.*[/\\]|(?i:\.(?:exe|cmd))\Z", re.DOTALL)
 _DEEPEST_SHELL = 3
 
 
@@ -87,13 +90,14 @@ class ScriptParser:
             step.roles = frozenset(self._roles.found_in(as_line(step.words)))
         return script
 
-    def _parse(self, command: str, depth: int) -> Script:
-        root = Parser(_BASH).parse(utf8(command)).root_node
+    def _parse(self, command: str, depth: int, *, windows: bool = False) -> Script:
+        outer = _windows(command) if windows or is_windows_command(command) else _posix(command)
         steps: list[Step] = []
-        whole = not root.has_error
-        for step in map(self._unwrapped, _steps(root)):
-            body = _shell_body(step) if depth < _DEEPEST_SHELL else None
-            if body and (inner := self._parse(body, depth + 1)).steps:
+        whole = outer.whole
+        for step in map(self._unwrapped, outer.steps):
+            for_windows = windows_body(step.words)
+            body = (for_windows or _shell_body(step)) if depth < _DEEPEST_SHELL else None
+            if body and (inner := self._parse(body, depth + 1, windows=bool(for_windows))).steps:
                 inner.steps[-1].then = step.then
                 inner.steps[-1].wrappers += step.wrappers
                 steps += inner.steps
@@ -104,7 +108,7 @@ class ScriptParser:
 
     def _unwrapped(self, step: Step) -> Step:
         while True:
-            step.words[0] = step.program.rpartition("/")[2]
+            step.words[0] = _FOLDER_OR_EXTENSION.sub("", step.program)
             line = as_line(step.words)
             _, end = next(self._wrapper.spans(line), (0, 0))
             taken = line.count(b" ", 0, end)
@@ -114,12 +118,22 @@ class ScriptParser:
             del step.words[:taken]
 
 
-def _steps(root: Node) -> list[Step]:
+def _windows(command: str) -> Script:
+    """It is never whole, since a cmdlet can fail and leave the exit code at 0."""
+    return Script([Step(words, then=then) for words, then in statements(command)], whole=False)
+
+
+def _posix(command: str) -> Script:
+    tree = SyntaxTree(command, _BASH)
+    return Script(_steps(tree), whole=not tree.root.has_error)
+
+
+def _steps(tree: SyntaxTree) -> list[Step]:
     """Goes by the order of tokens, since the grammar nests lists wrongly around a redirection."""
     steps: list[Step] = []
-    for node in _walk(root):
-        if node.type == "command" and (words := _words(node)):
-            steps += [Step(inner, then="|") for inner in _substituted(node)]
+    for node in _walk(tree.root):
+        if node.type == "command" and (words := _words(node, tree)):
+            steps += [Step(inner, then="|") for inner in _substituted(node, tree)]
             steps.append(Step(words))
         elif node.type in _BUILTINS:
             steps.append(Step([_BUILTINS[node.type]]))
@@ -129,10 +143,10 @@ def _steps(root: Node) -> list[Step]:
             steps[-1].words.append("<<")
         elif steps and node.type == "heredoc_body":
             fed = (step for step in reversed(steps) if "<<" in step.words)
-            next(fed, steps[-1]).heredoc = _text(node)
+            next(fed, steps[-1]).heredoc = tree.text(node)
         elif steps and node.type == "file_redirect":
-            steps[-1].overwrites += _OVERWRITTEN.findall(_text(node))
-            steps[-1].silenced |= bool(_HIDES_ERRORS.match(_text(node)))
+            steps[-1].overwrites += _OVERWRITTEN.findall(tree.text(node))
+            steps[-1].silenced |= bool(_HIDES_ERRORS.match(tree.text(node)))
     return steps
 
 
@@ -145,15 +159,15 @@ def _walk(root: Node, closed: Sequence[str] = ("command", *_BUILTINS)) -> Iterat
             pending += node.children[::-1]
 
 
-def _substituted(command: Node) -> Iterator[list[str]]:
+def _substituted(command: Node, tree: SyntaxTree) -> Iterator[list[str]]:
     """The commands inside `$(...)`, whose status is lost just as it is in a pipe."""
     nested = (node for node in _walk(command, closed=()) if node.type == "command")
-    return filter(None, map(_words, nested))
+    return filter(None, (_words(node, tree) for node in nested))
 
 
-def _words(command: Node) -> list[str]:
+def _words(command: Node, tree: SyntaxTree) -> list[str]:
     nodes = command.children_by_field_name("name") + command.children_by_field_name("argument")
-    return [_unquoted(_text(node)) for node in nodes]
+    return [_unquoted(tree.text(node)) for node in nodes]
 
 
 def _shell_body(step: Step) -> str | None:
@@ -165,11 +179,9 @@ def _shell_body(step: Step) -> str | None:
 def _unquoted(word: str) -> str:
     if len(word) < 2 or word[0] != word[-1] or word[0] not in "'\"":
         return word
-    return word[1:-1] if word[0] == "'" else word[1:-1].replace('\\"', '"')
-
-
-def _text(node: Node) -> str:
-    return (node.text or b"").decode(errors="replace")
+    if word[0] == "'":
+        return word[1:-1].replace("'\"'\"'", "'")
+    return word[1:-1].replace('\\"', '"')
 
 
 def as_line(words: Sequence[str]) -> bytes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from nirboard.stats.estimates.standardise import Standardised
-from nirboard.stats.metrics import Metric, Metrics, Requirement
+from nirboard.stats.metrics import BlindSpot, Metric, Metrics, Requirement
 from nirboard.stats.sums.cells import Cells, Floats
 from nirboard.stats.sums.first_pass import Extent
 
@@ -82,11 +82,17 @@ def without_data(metric: Metric, cells: Cells, extents: Mapping[str, Extent]) ->
     for column in filter(None, (metric.numerator, metric.denominator)):
         if not extents[column].count:
             return dict.fromkeys(everyone, f"No data: {column} is empty in every session.")
-    reasons: dict[int, str] = {}
+    reasons = _blinded(metric.blind_spot, cells) if metric.blind_spot else {}
     for rule in metric.requires:
         reasons = _unmet(rule, cells) | reasons
     unused = np.flatnonzero(cells.by_model(cells.raw[metric.denominator]) == 0).tolist()
     return dict.fromkeys(unused, "No data: the metric applies to none of its sessions.") | reasons
+
+
+def _blinded(spot: BlindSpot, cells: Cells) -> dict[int, str]:
+    unjudged, judged = (cells.by_model(cells.raw[name]) for name in (spot.unjudged, spot.judged))
+    models = np.flatnonzero(unjudged > spot.max_share * (unjudged + judged)).tolist()
+    return dict.fromkeys(models, f"No data. {spot.hint}")
 
 
 def _unmet(rule: Requirement, cells: Cells) -> dict[int, str]:
