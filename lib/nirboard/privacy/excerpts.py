@@ -15,6 +15,7 @@ from nirboard.privacy.digests import (
 )
 from nirboard.privacy.keys import Key
 from nirboard.privacy.rules import ExcerptRules, RedactionRules
+from nirboard.privacy.scripts import excerpt_script, is_script
 from nirboard.privacy.shell import excerpt_command
 
 
@@ -31,7 +32,9 @@ def excerpt(event: Event, key: Key, rules: RedactionRules) -> None:
         event.text = _excerpt_message(event.text, key, limits)
     if event.command:
         event.command = excerpt_command(event.command, key, limits)
-    if event.arguments:
+    if event.arguments and is_script(event.tool, event.arguments):
+        event.arguments = excerpt_script(event.arguments, key)
+    elif event.arguments:
         field = "command" if event.command else ""
         event.arguments = rewrite_arguments(
             event.arguments,

@@ -26,6 +26,11 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_HERE_STRING = re.compile(r"""(@['"]\r?\n)(.*?)(\r?\n['"]@|\Z)""", re.DOTALL)
+_WINDOWS_WRITER = re.compile(
+    r"(?i)\b(?:(?:set|add)-content|out-file|new-item|(?:write|append)all(?:text|lines)|apply_?patch)\b"
+    r"""|\n['"]@ *>"""
+)
 _EXPANSION = re.compile(r"\$[({]|`")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 
@@ -33,6 +38,8 @@ _ESCAPE = re.compile(r"\\.", re.DOTALL)
 def excerpt_command(command: str, key: Key, limits: ExcerptRules) -> str:
     if "<<" in command:
         command = "\n".join(_digest_heredocs(command.split("\n"), key))
+    if "@" in command and _WINDOWS_WRITER.search(command):
+        command = _HERE_STRING.sub(lambda m: m[1] + _digest_file(m[2], key) + m[3], command)
     if "*** Begin Patch" in command:
         command = _digest_quoted_patches(command, key)
     return _cut_literals(command, limits) if is_long(command, limits) else command

@@ -6,6 +6,7 @@ from nirboard.formats.reader import Reader
 READERS: tuple[Reader, ...] = (
     claude_code.READER,
     codex.READER,
+    codex.EXEC_READER,
     atif.READER,
     mini_swe_agent.READER,
     swe_agent.READER,

@@ -18,11 +18,17 @@ from nirboard.formats.recent import Recent
 HEADER: Final = "header"  # FORK, if the file may open with another's history
 TURN: Final = "turn"  # the id of the turn that begins, where the version gives one
 ECHO: Final = "echo"  # a user message as the model saw it, which a person may not have written
+TIER: Final = "service_tier"  # the tier from here on, which is passed on to each bill
+
+#: The hint on a `usage` event that is one call's own bill, and no running total.
+ITEMISED: Final = "itemised"
 
 FORK: Final = "fork"
+STANDARD: Final = "standard"
 
 _TIME_ORDERED_ID: Final = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f-]{21}")  # UUID version 7
 _COPYING_MICROSECONDS: Final = 1_000_000
+_ABORTED: Final = re.compile(r"(?:Wall time: .*\n)?aborted by user")
 _FILES: Final = 4096
 _EVENTS: Final = 200_000
 
@@ -35,6 +41,8 @@ class _Rollout:
     parent_is_subagent: bool = False
     model: str | None = None
     turn: str = ""
+    tier: str | None = None
+    itemised_turn: str | None = None  # the last turn whose calls had bills of their own
     declares_prompts: bool = False
     echo: Event | None = None
     total: Amounts = field(default_factory=dict)
@@ -72,6 +80,7 @@ class Rollouts(Stage):
     def __init__(self) -> None:
         self._files: Recent[str | None, _Rollout] = Recent(_FILES)
         self._first_seen: Recent[int, _Rollout] = Recent(_EVENTS)
+        self._turn_owners: Recent[str, _Rollout] = Recent(_EVENTS)
         self._times_said: Recent[int, int] = Recent(_EVENTS)
 
     def feed(self, event: Event) -> Iterator[Event]:
@@ -89,6 +98,12 @@ class Rollouts(Stage):
     def _note(self, file: _Rollout, meta: Event) -> Iterator[Event]:
         if (turn := hint(meta, TURN)) is not None:
             file.turn, file.model = turn or file.turn, meta.model or file.model
+            if turn and turn not in self._turn_owners:
+                self._turn_owners[turn] = file
+        elif tier := hint(meta, TIER):
+            file.tier = None if tier == STANDARD else tier
+        elif meta.call_id:
+            yield from self._settle(file, meta)
         elif hint(meta, ECHO):
             file.echo = None if file.declares_prompts else meta
         elif hint(meta, HEADER) and file.header:
@@ -98,15 +113,31 @@ class Rollouts(Stage):
             yield meta
 
     def _settle(self, file: _Rollout, event: Event) -> Iterator[Event]:
-        if event.kind == "usage":
+        is_total = event.kind == "usage" and not hint(event, ITEMISED)
+        if is_total:
             event = file.bill(event)
-        if self._is_copy(file, event):
+        elif event.kind == "usage":
+            file.itemised_turn = file.turn
+        if self._is_copy(file, event) or (is_total and file.itemised_turn == file.turn):
             return
         event.subagent = file.is_by_subagent(event) or None
-        if event.kind in (*REPLY_KINDS, "usage", "api_error"):
-            event.model = file.model
-        if not (event.subagent and event.kind in ("user", "interrupt")):
+        if event.kind in (*REPLY_KINDS, "usage", "api_error", "meta"):
+            event.model = event.model or file.model
+        if event.kind == "usage":
+            event.service_tier = event.service_tier or file.tier
+        if not self._is_staged(file, event):
             yield event
+
+    def _is_staged(self, file: _Rollout, event: Event) -> bool:
+        """Whether an event reads like a person's prompt or stop, and is an agent's.
+
+        A fork that is made in the middle of a turn closes its copy of that turn as interrupted.
+        """
+        if event.kind == "interrupt":
+            is_copied_turn = file.is_fork and self._turn_owners.get(file.turn, file) is not file
+            return is_copied_turn or bool(file.header and file.header.subagent)
+        is_stop = event.kind == "tool_result" and _ABORTED.match(event.text or "") is not None
+        return bool(event.subagent) and (is_stop or event.kind == "user")
 
     def _is_copy(self, file: _Rollout, event: Event) -> bool:
         content = self._fingerprint(file, event)
@@ -118,6 +149,8 @@ class Rollouts(Stage):
 
     def _fingerprint(self, file: _Rollout, event: Event) -> int:
         """Without the time, which a copy loses. A person's second "continue" is not their first."""
+        if hint(event, ITEMISED):
+            return hash(event.event_id)
         if event.kind == "usage":
             return hash(tuple(file.total.items()) or event.id)
         said = hash((file.turn, event.kind, event.call_id, event.command, event.text))

@@ -6,18 +6,39 @@ from typing import Any, Final
 
 from nirboard import identity
 from nirboard.events import Event
-from nirboard.formats.agents import rollouts
-from nirboard.formats.agents.processes import ENDED, POLLS, RUNNING, LateExits, unwrap
+from nirboard.formats.agents.codex import code_mode, rollouts
+from nirboard.formats.agents.codex.context import described, launcher, repository
+from nirboard.formats.agents.codex.endings import McpResults, OwnStops, ending
+from nirboard.formats.agents.processes import POLLS, RUNNING, LateExits, unwrap
 from nirboard.formats.agents.stages import in_stages
 from nirboard.formats.agents.totals import as_hints
-from nirboard.formats.messages import first, mapping, message_events, text_of, usage_fields
+from nirboard.formats.messages import (
+    first,
+    mapping,
+    message_events,
+    service_tier,
+    text_of,
+    usage_fields,
+)
 from nirboard.formats.reader import Reader
-from nirboard.formats.records import Record
+from nirboard.formats.records import Record, passed_over
 
 _NAME: Final = "codex"
-_TYPES: Final = ("session_meta", "turn_context", "response_item", "event_msg", "compacted")
-_ENVELOPE: Final = frozenset({"timestamp", "ordinal", "type", "payload"})
+_SILENT_TYPES: Final = ("compacted", "world_state", "inter_agent_communication_metadata")
+_TYPES: Final = (
+    "session_meta", "turn_context", "response_item", "event_msg", "token_usage_record", "compacted",
+)  # fmt: skip
+_ENVELOPE: Final = frozenset({"timestamp", "ordinal", "type", "payload", "metadata"})
 
+# Notices that repeat an item, or say nothing that is counted.
+_SILENT_NOTICES: Final = (
+    "agent_message", "agent_reasoning", "agent_reasoning_raw_content", "context_compacted",
+    "entered_review_mode", "exited_review_mode", "item_completed", "patch_apply_end",
+    "sub_agent_activity", "task_complete", "thread_goal_updated", "thread_rolled_back",
+    "token_count", "turn_aborted", "turn_complete", "web_search_end",
+)  # fmt: skip
+
+_CACHE_WRITES: Final = "cache_write_input_tokens"  # stored ids were made without it
 _REQUEST_AFTER_CONTEXT: Final = "## My request for Codex:"
 _APPROVED_PLANS: Final = ("PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below")
 _BRIEFING_OF_A_FORK: Final = "You are the newly spawned agent."
@@ -40,7 +61,7 @@ def recognises(record: Record) -> bool:
 def decode(record: Record) -> Iterator[Event]:
     for event in _events(record["type"], mapping(record["payload"])):
         event.thread, event.time = identity.FILE, record.get("timestamp")
-        if event.kind == "meta":
+        if event.kind == "meta" and event.event_id is None:
             names = event.session_id, event.call_id, event.model, event.text, event.hints
             event.event_id = identity.digest(event.time, *names)
         yield event
@@ -49,14 +70,16 @@ def decode(record: Record) -> Iterator[Event]:
 def _events(kind: str, payload: Record) -> list[Event]:
     match kind:
         case "session_meta":
-            return [_header(payload)]
+            return [_header(payload), *_description(payload)]
         case "turn_context":
-            return [_turn(payload)]
+            return [_turn(payload), *described(permission_mode=payload.get("approval_policy"))]
+        case "token_usage_record":
+            return [_bill(payload)]
         case "response_item":
             return list(_item(payload))
         case "event_msg":
             return _notice(payload)
-    return []
+    return [] if kind in _SILENT_TYPES else [passed_over(kind)]
 
 
 def _header(payload: Record) -> Event:
@@ -69,6 +92,17 @@ def _header(payload: Record) -> Event:
         parent_id=first(payload | spawn, "forked_from_id", "parent_thread_id"),
         subagent="subagent" in source or payload.get("thread_source") == "subagent",
         hints={rollouts.HEADER: rollouts.FORK if has_history else "new"},
+    )
+
+
+def _description(header: Record) -> list[Event]:
+    logs_ends = header.get("history_mode") == "paginated"
+    return described(
+        {code_mode.LOGS_ENDS: "1"} if logs_ends else None,
+        harness=_NAME,
+        harness_version=header.get("cli_version"),
+        launcher=launcher(header),
+        repository=repository(header),
     )
 
 
@@ -91,14 +125,20 @@ def _notice(payload: Record) -> list[Event]:
             return [Event(kind="interrupt")]
         case {"type": "token_count", "info": {"total_token_usage": dict()} as info}:
             return [_usage(info)]
-        case {"type": "exec_command_end", "call_id": call, "exit_code": code}:
-            text = first(payload, "aggregated_output", "stdout", "stderr")
-            return [Event(kind="meta", call_id=call, exit_code=code, text=text, hints={ENDED: "1"})]
-        case {"type": "error" | "stream_error"}:
-            return [Event(kind="api_error", text=text_of(payload.get("message")))]
-        case {"type": "task_complete" | "turn_complete", "error": {"message": text}}:
-            return [Event(kind="api_error", text=text)]
-    return []
+        case {"type": "exec_command_end" | "mcp_tool_call_end"}:
+            return ending(payload)
+        case {"type": "item_completed", "item": dict(item)}:
+            return ending(item)
+        case {"type": "thread_settings_applied", "thread_settings": dict(settings)}:
+            tier = service_tier(settings) or rollouts.STANDARD
+            return [Event(kind="meta", hints={rollouts.TIER: tier})]
+        case {"type": "error" | "stream_error"} | {
+            "type": "task_complete" | "turn_complete",
+            "error": {"message": _},
+        }:
+            failure = mapping(payload.get("error")) or payload
+            return [Event(kind="api_error", text=text_of(failure.get("message")))]
+    return [] if payload.get("type") in _SILENT_NOTICES else [passed_over(payload.get("type"))]
 
 
 def _prompt(content: Any) -> list[Event]:
@@ -115,8 +155,21 @@ def _usage(info: Record) -> Event:
     """Its id is the total, so a total that is only said again adds no event."""
     total = usage_fields(info["total_token_usage"], cache_included=True)
     latest = usage_fields(info.get("last_token_usage"), cache_included=True)
-    hints = as_hints(total)
-    return Event(kind="usage", event_id=identity.digest(hints), hints=hints, **(latest or total))
+    named = {name: n for name, n in info["total_token_usage"].items() if name != _CACHE_WRITES}
+    name = identity.digest(as_hints(usage_fields(named, cache_included=True)))
+    return Event(kind="usage", event_id=name, hints=as_hints(total), **(latest or total))
+
+
+def _bill(record: Record) -> Event:
+    """Read one model call's own bill. A compaction is billed nowhere else."""
+    return Event(
+        kind="usage",
+        event_id=identity.digest(record),
+        model=record.get("model"),
+        hints={rollouts.ITEMISED: "1"},
+        **usage_fields(record["usage"], cache_included=True)
+        | {"service_tier": service_tier(record)},
+    )
 
 
 def _item(payload: Record) -> Iterator[Event]:
@@ -129,8 +182,11 @@ def _item(payload: Record) -> Iterator[Event]:
                 event.hints = {POLLS: str(mapping(event.arguments).get("session_id"))}
             if event.kind != "tool_result":
                 yield event
+                if event.tool == code_mode.SCRIPT_TOOL:
+                    yield from code_mode.nested_calls(event)
             elif not (event.text or "").startswith(_BRIEFING_OF_A_FORK):
                 yield _with_status(event)
+                yield from code_mode.printed(event.call_id, payload.get("output"))
 
 
 def _with_status(result: Event) -> Event:
@@ -149,5 +205,8 @@ READER = Reader(
     name=_NAME,
     recognises=recognises,
     decode=decode,
-    assemble=in_stages(_NAME, rollouts.Rollouts, LateExits),
+    assemble=in_stages(
+        _NAME, rollouts.Rollouts, code_mode.Scripts, McpResults, LateExits, OwnStops
+    ),
+    version=2,
 )
