@@ -41,7 +41,7 @@ class SparkSessions:
     def first_pass(self, values: Sequence[str]) -> pa.Table:
         fields = self._fields(values)
         ranged = ["time", *self.columns.number_fields(values)]
-        survey = fields.groupBy("model").agg(
+        extents = fields.groupBy("model").agg(
             F.count("*").alias("sessions"),
             F.count(F.coalesce("user", "task")).alias("user_or_task_count"),
             *(F.count(name).alias(f"{name}_count") for name in (*self.columns.id_fields, *ranged)),
@@ -49,10 +49,10 @@ class SparkSessions:
             *(F.max(name).alias(f"{name}_max") for name in ranged),
         )
         if self.columns.user is None and self.columns.task is None:
-            return survey.withColumns({"users": F.lit(0), "tasks": F.lit(0)}).toArrow()
+            return extents.withColumns({"users": F.lit(0), "tasks": F.lit(0)}).toArrow()
         # Apart from the rest: a distinct count would carry every other aggregate per user.
         distinct = [F.count_distinct(name).alias(f"{name}s") for name in ("user", "task")]
-        return survey.crossJoin(fields.agg(*distinct)).toArrow()
+        return extents.crossJoin(fields.agg(*distinct)).toArrow()
 
     def aggregate(self, plan: Plan) -> pa.Table:
         keys = ["model", *self.columns.stratum_fields]

@@ -4,8 +4,10 @@ Every change is an SQL statement or a DataFrame write, so a Spark Connect server
 for them. Statements hold only names: values travel in frames, and stay out of Delta's log.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 from uuid import uuid4
 
@@ -85,8 +87,10 @@ class Lake:
 
     def exists(self, table: Table) -> bool:
         """Whether the table has been created. A table that cannot be opened raises an error."""
-        if self._path(table) is None:
+        if (path := self._path(table)) is None:
             return self.spark.catalog.tableExists(self.name(table))
+        if not all(folder.is_dir() for folder in on_disk(path)):  # far quicker than asking Spark
+            return False
         try:
             return bool(self.read(table).columns)
         except AnalysisException as error:
@@ -272,3 +276,9 @@ def has_treatment(field: str) -> Column:
 def is_simulated() -> Column:
     """True for the rows that came from the simulator."""
     return field_of("attributes.simulated") == "true"
+
+
+def on_disk(*addresses: str | None) -> list[Path]:
+    """Return the folders of those addresses that lie on this machine."""
+    local = [address for address in addresses if address and address.startswith("file:")]
+    return [Path(re.sub(r"^file:(//[^/]*)?", "", address)) for address in local]

@@ -14,7 +14,7 @@ from nirboard.errors import LakeError
 from nirboard.home import InHome
 from nirboard.lake import catalog
 from nirboard.lake.locks import leased, locked, locked_by_jvm
-from nirboard.lake.tables import Lake
+from nirboard.lake.tables import Lake, on_disk
 from nirboard.privacy import DEMO_KEY, Key, load_key
 from nirboard.privacy.keys import KEY_VARIABLE
 from nirboard.progress import Progress
@@ -77,7 +77,7 @@ def open_workspace(
     if folder and not create and not events and not (folder / "events").is_dir():
         raise no_lake(str(folder))
 
-    _make_private(home, *_on_disk(location, events))
+    _make_private(home, *on_disk(location, events))
     with locked(folder or home), ExitStack() as held:
         _warn_of_home(home, progress, lake_is_elsewhere=create and not folder)
         with progress.step("Starting Spark"), scrubbed("Starting Spark"):
@@ -88,7 +88,7 @@ def open_workspace(
         workspace = Workspace(home, config, Lake(spark, location, schema, events), progress)
         if has_executors(spark):
             with progress.step("Waiting for executors"):
-                check_executors(spark, _on_disk(root, events))
+                check_executors(spark, on_disk(root, events))
         if not create and (events or not folder):
             _expect_lake(workspace)
         if not folder:
@@ -105,11 +105,6 @@ def no_lake(location: str) -> LakeError:
 
 def _address(location: str) -> str:
     return location.rstrip("/") if URI.match(location) else f"file:{Path(location).resolve()}"
-
-
-def _on_disk(*addresses: str | None) -> list[Path]:
-    local = [address for address in addresses if address and address.startswith("file:")]
-    return [Path(re.sub(r"^file:(//[^/]*)?", "", address)) for address in local]
 
 
 def _make_private(*folders: Path) -> None:

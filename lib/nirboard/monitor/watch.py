@@ -36,12 +36,12 @@ def watch(workspace: Workspace, draft: Draft, track: str, settings: AlertSetting
         reason = f"`tracks` in alerts.yaml does not list {track}."
         return Monitoring(unjudged=dict.fromkeys(settings.active, reason), current=current)
 
-    ledger, warnings = _open_ledger(_ledger_path(workspace.home, track))
-    current &= as_of is None or clock.timestamp() >= ledger.clock
+    incidents, warnings = _open_incidents(_incidents_path(workspace.home, track))
+    current &= as_of is None or clock.timestamp() >= incidents.clock
     found = judge(
         _facts(workspace, draft, settings, track, clock),
         settings,
-        ledger if current else IncidentFile(),
+        incidents if current else IncidentFile(),
     )
     kept = found.incident_file if current else None
     return replace(found, current=current, warnings=warnings, incident_file=kept)
@@ -56,7 +56,7 @@ def announce(
     """
     warnings = list(monitoring.warnings)
     if monitoring.incident_file:
-        path = _ledger_path(home, run["track"])
+        path = _incidents_path(home, run["track"])
         try:
             warnings += deliver(monitoring.incident_file, path, monitoring.alerts, run, webhook)
         except OSError as error:
@@ -108,11 +108,11 @@ def _drift(home: Path, clock: datetime) -> list[Drift] | str:
     return [Drift(c.label, c.measure, c.before, c.after, c.low, c.high) for c in changes]
 
 
-def _ledger_path(home: Path, track: str) -> Path:
+def _incidents_path(home: Path, track: str) -> Path:
     return home / InHome.ALERTS / f"{quote(track, safe='')}.json"
 
 
-def _open_ledger(path: Path) -> tuple[IncidentFile, list[str]]:
+def _open_incidents(path: Path) -> tuple[IncidentFile, list[str]]:
     try:
         return IncidentFile.read(path), []
     except (ValueError, OSError):

@@ -25,7 +25,7 @@ def _built_once(build):
     return reuse
 
 
-_DECODER = _built_once(inspection.Decoder)
+_DECODER = _built_once(memory.Decoder)
 _SESSION_READER = _built_once(inspection.SessionReader)
 _FILES = ConfigFiles()
 _CONFIG = Mock(wraps=_FILES, load=_loaded_once, settings=_built_once(_FILES.settings))

@@ -53,17 +53,17 @@ class ArrowSessions:
     def first_pass(self, values: Sequence[str]) -> pa.Table:
         fields = self._fields(values)
         table, models = fields.table, fields.groups("model")
-        survey = {"model": models.values, "sessions": models.sizes}
+        extents = {"model": models.values, "sessions": models.sizes}
         ranged = ["time", *self.columns.number_fields(values)]
         counted = {name: table[name].is_valid() for name in (*self.columns.id_fields, *ranged)}
         counted["user_or_task"] = pc.or_(counted["user"], counted["task"])
         for name, is_given in counted.items():
-            survey[f"{name}_count"] = models.count(is_given)
+            extents[f"{name}_count"] = models.count(is_given)
         for name in ranged:
-            survey[f"{name}_min"], survey[f"{name}_max"] = models.extremes(table[name])
+            extents[f"{name}_min"], extents[f"{name}_max"] = models.extremes(table[name])
         for name in ("user", "task"):
-            survey[f"{name}s"] = pa.repeat(_count(fields.groups(name).values), len(models.values))
-        return pa.table(survey)
+            extents[f"{name}s"] = pa.repeat(_count(fields.groups(name).values), len(models.values))
+        return pa.table(extents)
 
     def aggregate(self, plan: Plan) -> pa.Table:
         fields = self._fields(plan.values)
