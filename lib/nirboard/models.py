@@ -3,46 +3,32 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Self
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Annotated, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, model_validator
 
+from nirboard import identity
 from nirboard.config import ConfigFiles, Section
 from nirboard.events import Event
+from nirboard.prices import DATE, Prices, find_listed, spelling_key
 
-_Price = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo
+
 _Affix = Annotated[str, Field(min_length=1)]
 
-_PER_MILLION = 1_000_000
-_SEPARATOR = re.compile(r"[.@_ ]")
+# What a cloud puts before a model's name: an ARN's head, a Vertex AI project, or an AWS region.
+_PLACE = re.compile(
+    r"arn:aws[a-z-]{0,16}:[a-z-]{1,32}:[a-z\d-]{0,32}:\w{0,12}:[a-z-]{1,64}/"
+    r"|(?<![^/])projects/[^/]{1,64}/locations/[^/]{1,64}/(?:publishers/[^/]{1,64}/models/)?"
+    r"|(?<=/)[a-z]{2}(?:-gov)?-[a-z]{4,9}-\d/"
+)
 
 
-class Prices(Section, frozen=True):
-    """US dollars for a million tokens. One that is left out is unknown."""
-
-    input: _Price | None = None
-    cache_read: _Price | None = None
-    cache_write: _Price | None = None
-    output: _Price | None = None
-    up_to: PositiveInt | None = None  # the longest prompt that these prices hold for
-
-    def cost(self, call: Event) -> float | None:
-        fresh, read = call.input_tokens or 0, call.cache_read_tokens or 0
-        written = call.cache_write_tokens or 0
-        if self.up_to and fresh + read + written > self.up_to:
-            return None
-        total = 0.0
-        for tokens, price in (
-            (fresh, self.input),
-            (read, self.cache_read),
-            (written, self.cache_write),
-            (call.output_tokens, self.output),
-        ):
-            if tokens:
-                if price is None:
-                    return None
-                total += tokens * price
-        return total / _PER_MILLION
+def without_account(name: str) -> str:
+    """Return a model's name without the cloud account and the region that served it."""
+    return _PLACE.sub("", name) if "/" in name else name
 
 
 class Model(Section, frozen=True):
@@ -54,6 +40,7 @@ class Model(Section, frozen=True):
 
 
 _UNKNOWN = Model()
+_LIST_PRICES = Prices()
 
 
 class Models(Section, frozen=True):
@@ -61,6 +48,7 @@ class Models(Section, frozen=True):
     suffixes: tuple[_Affix, ...]
     placeholders: tuple[str, ...]
     aliases: dict[str, str]
+    providers: dict[_Affix, str | None] = Field(default_factory=dict)
     models: dict[str, Model]
 
     @classmethod
@@ -84,18 +72,47 @@ class Models(Section, frozen=True):
         """None for a placeholder. A name that is not listed loses only its gateway's prefixes."""
         if logged is None:
             return None
-        name = self._look_up(logged, self._aliases) or logged
+        name = without_account(self._look_up(logged, self._aliases) or logged)
         *_, bare = self._without_prefixes(name.strip())
-        name = self._look_up(name, self._names) or bare
+        name = self._look_up(name, self._names) or self._name_in_table(bare) or bare
         return None if not name or _key(name) in map(_key, self.placeholders) else name
 
     def describe(self, name: str | None) -> Model:
         """What is known of a canonical name, which may be nothing."""
         return self.models.get(name or "") or _UNKNOWN
 
+    def cost(self, name: str | None, call: Event) -> float | None:
+        """Return what a call to the model with this canonical name cost, if that is known."""
+        return (self.describe(name).prices or _LIST_PRICES).cost(call, self._listed(name or ""))
+
+    def digest(self) -> str:
+        """Return a short fingerprint of the values and of the price table's release."""
+        return identity.digest(super().digest(), version("genai-prices"))[:16]
+
+    def _listed(self, name: str) -> "ModelInfo | None":
+        """Return the price table's entry, from the provider with the longest matching start."""
+        starts = (start for start in self.providers if name.lower().startswith(start.lower()))
+        provider = self.providers.get(max(starts, key=len, default=""))
+        return find_listed(provider, name) if provider else None
+
+    def _name_in_table(self, bare: str) -> str | None:
+        """Return the name of a model, or of its dated version, that only the price table knows.
+
+        A date is dropped unless `models` tells that model's versions apart by theirs.
+        """
+        for name in self._without_suffixes(bare):
+            undated = DATE.sub("", name)
+            if (entry := self._listed(name)) is None:
+                continue
+            if self._listed(undated) is not entry or _key(undated) in self._dated:
+                return name
+            spelt = entry.id if _key(entry.id) == _key(undated) else undated
+            return self._names.get(_key(undated), spelt)
+        return None
+
     def _look_up(self, name: str, known: dict[str, str]) -> str | None:
         """The longest match wins, so a team can list `azure/fast` apart from `fast`."""
-        forms = self._without_prefixes(name.strip())
+        forms = self._without_prefixes(without_account(name.strip()))
         keys = (_key(stem) for form in forms for stem in self._without_suffixes(form))
         return next((known[key] for key in keys if key in known), None)
 
@@ -121,7 +138,10 @@ class Models(Section, frozen=True):
             for spelling in (name, *model.aliases)
         }
 
+    @cached_property
+    def _dated(self) -> set[str]:
+        return {DATE.sub("", key) for key in self._names if DATE.search(key)}
+
 
 def _key(name: str) -> str:
-    """Gateways differ in case and separators: claude-sonnet-4.5, claude-sonnet-4-5@20250929."""
-    return _SEPARATOR.sub("-", name.casefold())
+    return spelling_key(without_account(name))

@@ -28,8 +28,7 @@ class Bill:
             # A cost that comes with no tokens may be that of the very calls priced here.
             self._is_unknown |= event.cost_usd > 0 and not has_tokens
         elif has_tokens:
-            prices = self._models.describe(event.model or self._latest).prices
-            cost = prices.cost(event) if prices else None
+            cost = self._models.cost(event.model or self._latest, event)
             self._total += cost or 0.0
             self._is_unknown |= cost is None
             self._priced_input |= prompt != (None, None, None)
