@@ -17,6 +17,9 @@ source:
   # Where to take the user from when the logs name none. For a table, an expression. For files,
   # a regular expression whose first group finds the user in the path, such as `/logs/([^/]+)/`.
   user_from: null
+  # The scale of ratings that are numbers: thumbs (1, and 0 or -1), stars (1-5), a range from worst
+  # to best such as 0-10, or ignore. Null reads thumbs, and fails the gate on any other number.
+  rating_scale: null
 
 # Changes to `source` for one table, by the path or name given on the command line.
 sources: {}
@@ -154,7 +157,7 @@ statistics:
   max_unlogged_share: 0.01
 
 quality:
-  # No board is published when more of the records just read were unreadable.
+  # No board is published when more of the records, files or ratings just read were lost.
   max_rejected_share: 0.05
   # A Java regular expression that no stored text may match. It checks redaction from outside,
   # so it is written apart from redaction.yaml and lists only unmistakable shapes.

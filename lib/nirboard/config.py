@@ -26,6 +26,7 @@ from nirboard.bundled import bundled
 from nirboard.errors import ConfigError
 from nirboard.experiment.split import ROUNDED_TOTAL
 from nirboard.layering import overlay, read_yaml, validate, without_empty_sections
+from nirboard.scales import NO_SCALE, is_scale
 
 MAIN_FILE = "nirboard.yaml"
 
@@ -51,6 +52,12 @@ class Section(BaseModel, frozen=True, extra="forbid"):
         return hashlib.sha256(canonical.encode()).hexdigest()[:16]
 
 
+def _rating_scale(name: str) -> str:
+    if name != NO_SCALE and not is_scale(name):
+        raise ValueError("use thumbs, stars, a range from worst to best such as 0-10, or ignore")
+    return name
+
+
 class SourceSettings(Section, frozen=True):
     where: str | None
     payload: str
@@ -58,6 +65,7 @@ class SourceSettings(Section, frozen=True):
     order: str | None
     thread: str | None
     user_from: str | None
+    rating_scale: Annotated[str, AfterValidator(_rating_scale)] | None
 
 
 class PrivacySettings(Section, frozen=True):

@@ -2,10 +2,6 @@ from datetime import timedelta
 
 import pytest
 
-from nirboard.errors import UnreadableError
-from nirboard.events import Rejection
-from nirboard.formats import native
-from nirboard.ingest.groups import rating_warnings
 from nirboard.lake.reads import Read, reads_to_judge, tally
 from tests.logs import START
 
@@ -56,12 +52,5 @@ def test_what_a_read_of_little_or_nothing_is_judged_on(history, judged_on):
         Read(START + timedelta(days=n), n, "logs", None, records, rejected, 0, unchanged)
         for n, (records, rejected, unchanged) in enumerate(history)
     ]
-    assert tally(reads[-1], reads, 0.05) == judged_on
-
-
-def test_stars_among_the_ratings_are_warned_of():
-    with pytest.raises(UnreadableError) as raised:
-        native.decode({"kind": "feedback", "value": 4})
-    rejections = [Rejection(raised.value.reason, 3, "log", 1), Rejection("other", 1, "log", 2)]
-    [warning] = rating_warnings(rejections)
-    assert "one-star" in warning
+    records, rejected = judged_on
+    assert tally(reads[-1], reads, 0.05).lost_share == rejected / records

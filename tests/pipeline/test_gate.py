@@ -73,3 +73,20 @@ def test_a_teams_own_expectation_can_block_the_board(spark, tmp_path):
     assert "At least two models could be ranked" in outcome.err
     assert not outcome.out
     assert not lake_of(spark, tmp_path / "home").exists("boards")
+
+
+def test_stars_fail_the_gate_and_stay_out_of_the_lake_until_their_scale_is_set(spark, tmp_path):
+    stars = [{"session_id": f"good-{n}", "kind": "feedback", "value": 1 + 4 * n} for n in (0, 1)]
+    talk = [record for record in logs.trial(2) if record["kind"] not in ("feedback", "outcome")]
+    source, home = logs.write(tmp_path / "log.jsonl", [*talk, *stars]), tmp_path / "home"
+
+    def stored():
+        events = lake_of(spark, home).collect("events")
+        return sorted(event["value"] for event in events if event["kind"] == "feedback")
+
+    assert "source.rating_scale" in nirboard("run", source, "--home", home, expect=3).err
+    assert stored() == []
+
+    (tmp_path / "team.yaml").write_text("source: {rating_scale: stars}")
+    nirboard("prepare", source, "--home", home, "--config", tmp_path / "team.yaml")
+    assert stored() == [0, 1]

@@ -2,6 +2,7 @@ import json
 import math
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import fields
 from datetime import UTC, datetime
 
@@ -13,6 +14,7 @@ from nirboard.errors import ConfigError
 from nirboard.events import Event
 from nirboard.lake.scoring import SESSION
 from nirboard.lake.tables import EVENT, frame_of
+from nirboard.local.census import Census
 from nirboard.quality import frames
 from nirboard.quality.data_docs import write_data_docs
 from nirboard.quality.gate import Gate
@@ -49,7 +51,10 @@ def test_a_program_given_with_dash_c_survives_the_import():
 
 def test_a_large_source_does_not_hide_an_unreadable_one(spark):
     gate = Gate(SUITES, {"max_rejected_share": 0.05}, "run")
-    gate.validate("reads", frames.reads_frame(spark, [(10_000, 0), (30, 30)]))
+    gate.validate(
+        "reads",
+        frames.reads_frame(spark, [Census(10_000), Census(30, rejections=Counter(torn=30))]),
+    )
     assert not gate.passed
 
 

@@ -8,6 +8,7 @@ from nirboard.formats import native
 from nirboard.formats.messages.people import is_automatic
 from nirboard.formats.messages.tools import with_windows_command
 from nirboard.formats.reader import Reader, Vantage
+from nirboard.scales import SCALE
 
 #: A verdict waits for its revisions until this many more have come.
 _VERDICTS_KEPT: Final = 10_000
@@ -69,9 +70,12 @@ def _nearest_only(events: Iterable[Event], farther: Collection[str]) -> Iterator
 def _settled(verdicts: list[Event], *, keep: int) -> list[Event]:
     """Takes out all but the latest, and returns those of them that stand.
 
-    An edit keeps its rating's id, and a deletion is an edit with no value.
+    An edit keeps its rating's id, and a deletion is an edit with no value. A rating that was
+    read again, once its scale was known, replaces the reading that took it for a thumb.
     """
-    verdicts.sort(key=lambda event: (event.time is None, event.time or 0))
+    rescaled = {_rating(event) for event in verdicts if _is_scaled(event)}
+    verdicts[:] = [e for e in verdicts if _is_scaled(e) or _rating(e) not in rescaled]
+    verdicts.sort(key=_revision)
     latest = {(event.kind, event.event_id): event for event in verdicts}
     taken = verdicts[: max(len(verdicts) - keep, 0)]
     del verdicts[: len(taken)]
@@ -81,3 +85,16 @@ def _settled(verdicts: list[Event], *, keep: int) -> list[Event]:
         if event.value is not None
         and (event.event_id is None or latest[event.kind, event.event_id] is event)
     ]
+
+
+def _revision(event: Event) -> tuple[bool, int, bool]:
+    """Of two readings of one revision, that with a value is the later."""
+    return event.time is None, event.time or 0, bool(event.time) and event.value is not None
+
+
+def _is_scaled(event: Event) -> bool:
+    return SCALE in (event.hints or ())
+
+
+def _rating(event: Event) -> tuple[object, ...]:
+    return event.kind, event.event_id, event.time, event.seq, event.request_id

@@ -9,9 +9,13 @@ import orjson
 
 from nirboard.errors import UnreadableError
 from nirboard.events import KINDS, TRACKS, VERDICT_KINDS, Event
+from nirboard.formats.likeness import likely_format
 from nirboard.formats.reader import Reader
 from nirboard.formats.records import Record, squeezed, whole_characters
 from nirboard.formats.times import AmbiguousTimeError, parse_time
+from nirboard.scales import THUMBS, is_scale, rated
+
+UNKNOWN_FORMAT = "of no known format, and has no kind field"
 
 _WHO = frozenset({"session_id", "user_id", "request_id"})
 _PLACEHOLDERS = frozenset({
@@ -30,14 +34,31 @@ _FLAG_WORDS = dict.fromkeys(("true", "t", "yes", "y"), 1) | dict.fromkeys(
 def decode(record: Record) -> Event:
     if not record.keys() <= FIELDS.keys():
         record = {field_name(name) or name: value for name, value in record.items()} | record
-    fields = read_fields(record)
+    fields = read_fields(record | {"value": None} if "value" in record else record)
     if "kind" not in fields:
-        raise UnreadableError("of no known format, and has no kind field")
-    if fields["kind"] in VERDICT_KINDS and "value" not in fields:
-        raise UnreadableError(f"{fields['kind']} with no value")
+        raise UnreadableError(_unknown(record))
+    if fields["kind"] in VERDICT_KINDS:
+        fields |= _rating(fields["kind"], record)
+    elif "value" in record:
+        fields |= read_fields({"value": record["value"]})
     if isinstance(record.get("arguments"), str) and "arguments" in fields:
         fields["arguments"] = _as_if_structured(fields["arguments"])
     return Event(**fields)
+
+
+def _unknown(record: Record) -> str:
+    likely = likely_format(record)
+    return f"{UNKNOWN_FORMAT}; likely {likely}" if likely else UNKNOWN_FORMAT
+
+
+def _rating(kind: str, record: Record) -> dict[str, Any]:
+    value, scale = record.get("value"), record.get("scale")
+    if value is None or not str(value).strip():
+        raise UnreadableError(f"{kind} with no value")
+    try:
+        return rated(value, likely=THUMBS, stated=scale if is_scale(scale) else None)
+    except ValueError:
+        raise UnreadableError("value is not a number, or a word such as good or bad") from None
 
 
 def is_placeholder(value: object) -> bool:

@@ -20,6 +20,8 @@ BESIDE = "$beside"
 
 NOT_AN_OBJECT = "not a JSON object"
 UNDECODABLE = "holds a torn character, or text in another encoding; save the file as UTF-8"
+#: How a reason ends when its fault has cost more than one record.
+REST_UNREAD = "the rest was not read"
 TOO_DENSE = "holds over a million JSON objects or arrays that are nearly empty"
 
 GZIP_MAGIC = b"\x1f\x8b"

@@ -18,6 +18,7 @@ from nirboard.ingest.groups import (
 from nirboard.lake.reads import Read, latest_round, load_reads, reads_to_judge, tally
 from nirboard.lake.runs import Run, load_runs
 from nirboard.lake.tables import Lake
+from nirboard.local.census import Census
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class IntakeCounts:
     reads: list[Read]  # those that this board answers for
     batch: int  # the newest that holds anything
     unchecked_from: int  # the oldest batch that no published board has vouched for
-    tallies: list[tuple[int, int]]  # what each read is judged on
+    tallies: list[Census]  # what each read is judged on
     latest: RecordCounts  # of every read since the run before
     runs: list[Run]  # before this one, oldest first
 

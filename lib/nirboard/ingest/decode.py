@@ -54,6 +54,7 @@ def file_events(
                 yield from _batches(
                     event for chunk in mine for event in decoder.file(chunk, settings)
                 )
+        yield from _census(decoder)
 
     return spark.range(tasks, numPartitions=tasks).mapInArrow(discreet(decode), DECODED)
 
@@ -79,10 +80,18 @@ def table_events(
         def events(batch: pa.RecordBatch) -> Iterator[Event]:
             for record, mapped, line, thread in zip(*batch.to_pydict().values(), strict=True):
                 file = thread and thread.decode(errors="replace")
-                yield from decoder.row(record, mapped, source=name, line=line, thread=file)
+                yield from decoder.row(
+                    record,
+                    mapped,
+                    source=name,
+                    line=line,
+                    thread=file,
+                    rating_scale=settings.rating_scale,
+                )
 
         for batch in batches:
             yield from _batches(events(batch))
+        yield from _census(decoder)
 
     picked = rows.where(settings.where) if settings.where else rows
     records = picked.select(
@@ -137,6 +146,16 @@ def _batches(events: Iterator[Event]) -> Iterator[pa.RecordBatch]:
     for group in in_batches(events):
         can_recur = pa.array([identity.can_recur(event) for event in group], pa.bool_())
         yield to_batch(group, EVENT).append_column("can_recur", can_recur)
+
+
+def _census(decoder: Decoder) -> Iterator[pa.RecordBatch]:
+    """A task's last row, which is never stored, carries its census to `censuses`."""
+    return _batches(iter([Event(kind=IGNORED, text=decoder.census.to_json())]))
+
+
+def censuses() -> Column:
+    """The aggregate that gathers, from decoded events, each task's census as JSON."""
+    return F.collect_list(F.when(F.col("kind") == IGNORED, F.col("text")))
 
 
 def unseen(decoded: DataFrame, stored: DataFrame | None) -> DataFrame:

@@ -52,13 +52,3 @@ def rejections_in(groups: Sequence[EventGroup]) -> list[Rejection]:
             sizes[group.reason] += group.rows
             places[group.reason] = group.place
     return [Rejection(reason, size, *places[reason]) for reason, size in sizes.most_common()]
-
-
-def rating_warnings(rejections: Sequence[Rejection]) -> list[str]:
-    """Warn where the rejected ratings suggest a scale of stars."""
-    return [
-        f"{rejection.count:,} ratings were rejected for a value other than 1 or 0. If they are "
-        "stars, every one-star rating was read as good: log 1 or 0, and start a new lake."
-        for rejection in rejections
-        if rejection.reason.startswith("value is not")
-    ]

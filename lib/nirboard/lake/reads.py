@@ -4,6 +4,7 @@ A file is marked as read in the row that tallies it, after its events are stored
 only causes a second read, which adds nothing.
 """
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,10 +15,8 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from nirboard.lake.tables import Lake, frame_of
+from nirboard.local.census import Census
 from nirboard.spark.arrow import schema_of
-
-# In fewer records than this, one line torn by a live writer could fail the gate.
-_ENOUGH_TO_JUDGE = 100
 
 
 @dataclass(frozen=True)
@@ -32,9 +31,19 @@ class Read:
     rejected: int
     ignored: int | None = None  # readable, with no event in them
     unchanged_files: int | None = None  # left unopened
+    census_json: str | None = None  # what `census` is read from
+
+    @property
+    def census(self) -> Census:
+        """What it found and lost. Of a read that kept no census, only the records are known."""
+        if self.census_json:
+            return Census.from_json(self.census_json)
+        rejections = Counter({"not recorded": self.rejected})
+        return Census(self.records, rejections=+rejections, is_increment=bool(self.unchanged_files))
 
     def passes(self, max_rejected_share: float) -> bool:
-        return self.rejected <= max_rejected_share * self.records
+        """Whether this read, taken alone, is sound."""
+        return self.census.is_sound(max_rejected_share)
 
 
 def record_reads(lake: Lake, reads: Sequence[Read], marks: Sequence[Collection[int]]) -> None:
@@ -78,18 +87,17 @@ def reads_to_judge(reads: Sequence[Read], runs_finished: Sequence[datetime]) -> 
     return list({read.source: read for read in latest_round(reads, runs_finished)}.values())
 
 
-def tally(read: Read, reads: Sequence[Read], max_rejected_share: float) -> tuple[int, int]:
-    """The records and the rejected that `read` is judged on.
+def tally(read: Read, reads: Sequence[Read], max_rejected_share: float) -> Census:
+    """The census that `read` is judged on.
 
     One that found nothing new answers for the source's last that did, unless that one failed:
     its files have then been taken away.
     """
-    if read.unchanged_files and not read.records:
+    if read.unchanged_files and not read.records and read.passes(max_rejected_share):
         earlier = (
             other
             for other in reversed(reads)
             if other.source == read.source and other.records and other.passes(max_rejected_share)
         )
         read = next(earlier, read)
-    is_slight = read.unchanged_files and 0 < read.rejected < read.records
-    return max(read.records, _ENOUGH_TO_JUDGE if is_slight else 0), read.rejected
+    return read.census

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import chain, groupby, islice
 from operator import attrgetter
+from pathlib import Path
 from typing import Any, Final
 
 import orjson
@@ -13,7 +14,7 @@ from nirboard import identity
 from nirboard.config import SourceSettings
 from nirboard.errors import UnreadableError
 from nirboard.events import IGNORED, REJECTED, USAGE_FIELDS, Event
-from nirboard.formats import files, native
+from nirboard.formats import files, likeness, native
 from nirboard.formats.containers.mapping import FALLBACK_USER
 from nirboard.formats.messages import people
 from nirboard.formats.reader import Reader
@@ -27,6 +28,9 @@ from nirboard.formats.records import (
     whole_characters,
 )
 from nirboard.formats.registry import load_readers
+from nirboard.local.census import Census
+from nirboard.local.grading import grade
+from nirboard.local.losses import FileWatch
 from nirboard.local.repeats import Repeats
 from nirboard.privacy import Anonymiser, Key, RedactionRules, Redactor
 from nirboard.privacy.anonymiser import Keep
@@ -49,7 +53,10 @@ class Decoding:
 
 
 class Decoder:
+    """Decodes parts of one source. Its `census` counts all that it has decoded."""
+
     def __init__(self, decoding: Decoding) -> None:
+        self.census = Census()
         self._key = decoding.key
         self._pseudonym = lru_cache(_IDS_REMEMBERED)(decoding.key.pseudonym)
         self._readers = load_readers(decoding.plug_ins)
@@ -58,15 +65,45 @@ class Decoder:
         self._redact = Redactor(decoding.rules).redact
 
     def file(self, chunk: files.Chunk, settings: SourceSettings) -> Iterator[Event]:
+        """One chunk of a file."""
         source = self._redact(files.stored_name(str(chunk.path), settings))
+        lines = self._lines(chunk, settings)
+        if (first := next(lines, None)) is None:
+            return
+        if first[1][0].reason == native.UNKNOWN_FORMAT and self._is_no_log(chunk, settings):
+            yield from self._placed([Event(kind=IGNORED, ends_record=True)], source, first[0])
+            return
+        watch = FileWatch(chunk.path)
+        for line, events in chain([first], lines):
+            for event in self._placed(events, source, line):
+                watch.see(event)
+                yield event
+        self.census.note_file(Path(source).name, chunk.stop - chunk.start, watch.loss())
+
+    def _lines(
+        self, chunk: files.Chunk, settings: SourceSettings
+    ) -> Iterator[tuple[int, list[Event]]]:
         opening = files.opening(chunk.path, settings)
         container = f"{self._key.digest64(opening):x}"
         for whole in files.read_records(chunk, settings):
             for line, items in groupby(self._apart(whole), attrgetter("line")):
                 events = []
                 for item in items:
-                    events += self._read(item, container, (opening, b"%d" % line, item.data))
-                yield from _placed(events, source, line)
+                    place = opening, b"%d" % line, item.data
+                    events += self._read(item, container, place, settings.rating_scale)
+                yield line, events
+
+    def _is_no_log(self, chunk: files.Chunk, settings: SourceSettings) -> bool:
+        """Whether a file is one JSON value that no reader knows and that holds no conversation."""
+        if chunk.start or not likeness.is_beside_the_logs(chunk.path):
+            return False
+        first, *others = islice(files.read_records(chunk, settings), 2)
+        return not others and all(
+            item.record is not None
+            and "kind" not in item.mapped
+            and self._reader_of(item.record) is native.READER
+            for item in self._apart(first)
+        )
 
     def row(
         self,
@@ -76,13 +113,21 @@ class Decoder:
         source: str,
         line: int | None,
         thread: str | None,
+        rating_scale: str | None = None,
     ) -> list[Event]:
         """One row of a table. `mapped` holds the fields that the team's SQL computed."""
         fields = parse_record(mapped) if mapped else {}
         events = []
         for item in self._apart(files.Item.parsed(0, data)):
-            events += self._read(item._replace(mapped=fields) if fields else item, thread, None)
-        return _placed(events, source, line)
+            whole = item._replace(mapped=fields) if fields else item
+            events += self._read(whole, thread, None, rating_scale)
+        return self._placed(events, source, line)
+
+    def _placed(self, events: list[Event], source: str, line: int | None) -> list[Event]:
+        for part, event in enumerate(events):
+            event.source, event.line, event.part = source, line, part
+            self.census.count(event)
+        return events
 
     def _apart(self, item: files.Item) -> Sequence[files.Item]:
         """An array's items, unless a reader takes it whole."""
@@ -93,20 +138,26 @@ class Decoder:
         return [item, *(one for one in item.members if one.fault not in (None, NOT_AN_OBJECT))]
 
     def _read(
-        self, item: files.Item, container: str | None, place: tuple[bytes, ...] | None
+        self,
+        item: files.Item,
+        container: str | None,
+        place: tuple[bytes, ...] | None,
+        scale: str | None,
     ) -> list[Event]:
         """`place` identifies a rejected record of a file. A row is known by its content."""
         try:
             if item.record is None:
                 raise UnreadableError(item.fault or "unreadable")
-            events = self._events(item.record, item.mapped, container)
+            events = self._events(item.record, item.mapped, container, scale)
         except UnreadableError as error:
             events = [self._rejected(error, b"\n".join(place) if place else _content(item))]
         # The last, because the first is often history that an earlier record has stored.
         events[-1].ends_record = True
         return events
 
-    def _events(self, record: Record, mapped: Record, container: str | None) -> list[Event]:
+    def _events(
+        self, record: Record, mapped: Record, container: str | None, scale: str | None
+    ) -> list[Event]:
         reader = native.READER if "kind" in mapped else self._reader_of(record)
         if reader is not native.READER:
             if reader.uses_neighbours:
@@ -116,13 +167,23 @@ class Decoder:
             events = []
         else:
             events = [native.decode(record | mapped if mapped else record)]
-        for event in events:
-            if event.kind == IGNORED:
-                event.format, event.reason = reader.name, self._redact(event.reason or "") or None
-            else:
-                _assume_user(event, mapped)
-                self._seal(event, reader, container)
-        return events or [Event(kind=IGNORED, format=reader.name)]
+        finished = [self._finished(event, reader, mapped, container, scale) for event in events]
+        return finished or [Event(kind=IGNORED, format=reader.name)]
+
+    def _finished(
+        self, event: Event, reader: Reader, mapped: Record, container: str | None, scale: str | None
+    ) -> Event:
+        """A rating that cannot be used is rejected alone: its record may hold a whole trace."""
+        if event.kind == IGNORED:
+            event.format, event.reason = reader.name, self._redact(event.reason or "") or None
+            return event
+        _assume_user(event, mapped)
+        try:
+            grade(event, scale, self.census)
+        except UnreadableError as error:
+            return self._rejected(error, identity.essence(event) + repr(event.hints).encode())
+        self._seal(event, reader, container)
+        return event
 
     def _reader_of(self, record: Record) -> Reader:
         """Native is the last resort too, as its errors say best what a record lacks."""
@@ -201,12 +262,6 @@ def _assume_user(event: Event, mapped: Record) -> None:
     if event.user_id is None and FALLBACK_USER in mapped:
         event.user_id = native.read_fields({"user_id": mapped[FALLBACK_USER]}).get("user_id")
         event.hints = (event.hints or {}) | {ASSUMED_USER: "true"}
-
-
-def _placed(events: list[Event], source: str, line: int | None) -> list[Event]:
-    for part, event in enumerate(events):
-        event.source, event.line, event.part = source, line, part
-    return events
 
 
 def _content(row: files.Item) -> bytes:

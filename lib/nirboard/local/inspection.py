@@ -28,16 +28,20 @@ class Inspection:
     rejected: list[Event]
     records: int
     unplaced: list[Event]  # events that found no session
+    faults: list[str]  # for which the quality gate would refuse these files
+    remarks: list[str]
 
 
-def inspect_files(paths: Sequence[Path], config: ConfigFiles | None = None) -> Inspection:
+def inspect_files(
+    paths: Sequence[Path], config: ConfigFiles | None = None, skipped: Sequence[Path] = ()
+) -> Inspection:
     """Read files into sessions with their signals, under a pseudonym key that is thrown away."""
     config = config or ConfigFiles()
     settings, rules = config.settings(), config.load(RedactionRules, "redaction.yaml")
     decoding = Decoding(
         Key(secrets.token_bytes(32)), rules, settings.privacy.keep, settings.readers
     )
-    logs = decode_files(paths, decoding, settings.source)
+    logs = decode_files(list(paths), decoding, settings, skipped)
     events, specification = logs.events, config.load(Specification, "signals.yaml")
     scoring = Scoring(specification, rules, settings.readers, Models.load(config))
     sessions = sessionize(events, gap_minutes=settings.sessions.gap_minutes)
@@ -45,7 +49,9 @@ def inspect_files(paths: Sequence[Path], config: ConfigFiles | None = None) -> I
     return Inspection(
         sessions=list(_score(sessions, SessionReader(scoring))),
         rejected=[event for event in events if event.kind == REJECTED],
-        records=logs.records,
+        records=logs.census.records,
+        faults=logs.census.faults(settings.quality.max_rejected_share),
+        remarks=logs.census.remarks(),
         unplaced=[event for event in events if event.id not in placed and event.kind != REJECTED],
     )
 

@@ -10,12 +10,15 @@ from pathlib import Path
 from typing import Final, TypeVar
 
 from nirboard import identity
-from nirboard.config import SourceSettings
+from nirboard.config import Settings, SourceSettings
 from nirboard.errors import InputError
-from nirboard.events import IGNORED, REJECTED, REPLY_KINDS, Event
+from nirboard.events import IGNORED, REPLY_KINDS, VERDICT_KINDS, Event
 from nirboard.formats import files
+from nirboard.local.census import Census
 from nirboard.local.decoder import Decoder, Decoding
+from nirboard.local.losses import note_skipped
 from nirboard.local.scoring import Scoring, SessionReader
+from nirboard.privacy import Redactor
 from nirboard.signals import Session
 
 #: What fits in memory: so many bytes of files, and so many events once they are unpacked.
@@ -37,11 +40,9 @@ Done = TypeVar("Done")
 
 @dataclass
 class DecodedLogs:
-    """The events of some files, each once as in a lake, and the count of their records."""
+    """The events of some files, each once as in a lake, and the census of their records."""
 
-    records: int = 0
-    rejected: int = 0
-    ignored: int = 0
+    census: Census = field(default_factory=Census)
     _events: dict[int, Event] = field(default_factory=dict)
     _recurrences: Counter[tuple[int, str | None]] = field(default_factory=Counter)
 
@@ -52,9 +53,6 @@ class DecodedLogs:
 
     def add(self, event: Event) -> None:
         """Keep an event unless it is a copy. It is the twin of `ingest.decode.unseen`."""
-        self.records += event.ends_record
-        self.rejected += event.kind == REJECTED
-        self.ignored += event.kind == IGNORED
         if event.kind == IGNORED:
             return
         if identity.can_recur(event):
@@ -65,17 +63,27 @@ class DecodedLogs:
         if len(self._events) > MOST_EVENTS:
             raise _too_many_events()
 
+    def drop_verdicts(self) -> None:
+        """Leave out every rating and outcome."""
+        self._events = {k: e for k, e in self._events.items() if e.kind not in VERDICT_KINDS}
 
-def decode_files(paths: Sequence[Path], decoding: Decoding, source: SourceSettings) -> DecodedLogs:
+
+def decode_files(
+    paths: Sequence[Path], decoding: Decoding, settings: Settings, skipped: Sequence[Path] = ()
+) -> DecodedLogs:
     """Decode and redact log files. It refuses more than fits in memory."""
     size = sum(path.stat().st_size * (PACKING if path.suffix in _PACKED else 1) for path in paths)
     if size > MOST_BYTES:
         raise _too_large(f"{MOST_BYTES // 10**6} MB (a compressed file counts {PACKING} times)")
     chunks = files.split_all(files.survey(paths), _CHUNK_BYTES)
-    decode, logs = partial(_decode, decoding, source), DecodedLogs()
-    for events in _on_every_core(decode, chunks, is_worth_it=size > _BYTES_TO_SHARE):
+    decode, logs = partial(_decode, decoding, settings.source), DecodedLogs()
+    for events, census in _on_every_core(decode, chunks, is_worth_it=size > _BYTES_TO_SHARE):
         for event in events:
             logs.add(event)
+        logs.census.add(census)
+    note_skipped(logs.census, paths, skipped, Redactor(decoding.rules).redact)
+    if not logs.census.has_sound_ratings(settings.quality.max_rejected_share):
+        logs.drop_verdicts()
     return logs
 
 
@@ -109,12 +117,12 @@ def _on_every_core(
 
 def _decode(
     decoding: Decoding, source: SourceSettings, chunks: Sequence[files.Chunk]
-) -> list[Event]:
+) -> tuple[list[Event], Census]:
     decoder = Decoder(decoding)
     events = (event for chunk in chunks for event in decoder.file(chunk, source))
     if len(decoded := list(islice(events, MOST_EVENTS + 1))) > MOST_EVENTS:
         raise _too_many_events()
-    return decoded
+    return decoded, decoder.census
 
 
 def _count(scoring: Scoring, sessions: Sequence[tuple[str, list[Event]]]) -> list[Session]:

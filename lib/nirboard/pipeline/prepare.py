@@ -1,15 +1,16 @@
 """The first stage: raw logs to redacted events, in one append of the ids not seen before."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import reduce
+from typing import Any, NamedTuple
 
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
 from nirboard.errors import InputError
-from nirboard.events import IGNORED, REJECTED
-from nirboard.ingest.decode import unseen
+from nirboard.events import IGNORED, REJECTED, VERDICT_KINDS
+from nirboard.ingest.decode import censuses, unseen
 from nirboard.ingest.log_files import SourceFiles, describe_skipped
 from nirboard.ingest.sources import Source
 from nirboard.ingest.unread import Scan, SourceScanner
@@ -17,10 +18,17 @@ from nirboard.lake.forgotten import LISTED, Listed, mark_forgotten
 from nirboard.lake.reads import Read, record_reads
 from nirboard.lake.tables import Lake, frame_of
 from nirboard.lake.workspace import Workspace, check_key
-from nirboard.privacy import Key, load_key
+from nirboard.local.census import Census
+from nirboard.local.losses import note_skipped
+from nirboard.privacy import Key, Redactor, load_key
+from nirboard.progress import Progress
 
-_Counts = dict[str, int]
-_NOTHING = dict.fromkeys(("records", "rejected", "ignored", "recurring"), 0)
+
+class _Found(NamedTuple):
+    """What one scan held."""
+
+    census: Census
+    recurring: int = 0
 
 
 def prepare(
@@ -28,6 +36,8 @@ def prepare(
 ) -> list[Read]:
     """Decode, redact and store the events that the lake lacks. `reread` opens unchanged files."""
     lake, key = workspace.lake, key or load_key(workspace.home)
+    most_lost = workspace.config.settings.quality.max_rejected_share
+    redact = Redactor(workspace.config.redaction).redact
     for source in sources:
         if isinstance(source, SourceFiles) and source.skipped:
             workspace.progress.warn(describe_skipped(source))
@@ -39,19 +49,26 @@ def prepare(
             lake.clear("reads")  # any that are left tell of another `events`
             lake.create(key.fingerprint)
         batch = 1 if is_new else lake.version("events") + 1
-        counts = _store(lake, scans, batch, is_first=is_new)
+        found = _store(lake, scans, batch, is_first=is_new)
 
-        now = datetime.now(UTC)
-        reads = [_read(now, batch, *both) for both in zip(scans, counts, strict=True)]
+        now, reads = datetime.now(UTC), []
+        for source, scan, (census, _) in zip(sources, scans, found, strict=True):
+            if isinstance(source, SourceFiles):
+                note_skipped(census, source.paths, source.skipped, redact)
+            reads.append(_read(now, batch, scan, census))
         if all(map(_is_empty, reads)):
             raise InputError(_nothing_in(sources, reads))
-        record_reads(lake, reads, list(map(_marks, scans, counts)))
+        marks = [_marks(*both, most_lost) for both in zip(scans, found, strict=True)]
+        if not all(census.has_sound_ratings(most_lost) for census, _ in found):
+            _take_back_verdicts(lake, batch)
+            marks = [()] * len(scans)
+        record_reads(lake, reads, marks)
     for read in reads:
-        (workspace.progress.warn if _is_empty(read) else workspace.progress.note)(_describe(read))
+        _tell(workspace.progress, read, most_lost)
     return reads
 
 
-def _store(lake: Lake, scans: Sequence[Scan], batch: int, *, is_first: bool) -> list[_Counts]:
+def _store(lake: Lake, scans: Sequence[Scan], batch: int, *, is_first: bool) -> list[_Found]:
     """Appends the events that the lake lacks. Returns what each scan held."""
     tallies = [None if scan.events is None else Observation() for scan in scans]
     frames = [
@@ -71,29 +88,49 @@ def _store(lake: Lake, scans: Sequence[Scan], batch: int, *, is_first: bool) -> 
         if newly_forgotten and (threads := newly_forgotten.get["threads"]):
             listed = [Listed("thread", pseudonym) for pseudonym in threads]
             lake.append("forgotten", frame_of(lake.spark, listed, LISTED).coalesce(1))
-    return [tally.get if tally else _NOTHING for tally in tallies]
+    return [_found(tally.get) if tally else _Found(Census()) for tally in tallies]
 
 
 def _counted(events: DataFrame, tally: Observation) -> DataFrame:
-    kind = F.col("kind")
-    return events.observe(
-        tally,
-        F.count_if("ends_record").alias("records"),
-        F.count_if(kind == REJECTED).alias("rejected"),
-        F.count_if(kind == IGNORED).alias("ignored"),
-        F.count_if(F.col("can_recur") & ~kind.isin(REJECTED, IGNORED)).alias("recurring"),
+    is_recurring = F.col("can_recur") & ~F.col("kind").isin(REJECTED, IGNORED)
+    return events.observe(tally, censuses().alias("parts"), F.count_if(is_recurring).alias("again"))
+
+
+def _found(observed: Mapping[str, Any]) -> _Found:
+    census = Census()
+    for part in observed["parts"]:
+        census.add(Census.from_json(part))
+    return _Found(census, observed["again"])
+
+
+def _take_back_verdicts(lake: Lake, batch: int) -> None:
+    """Only the whole of a source shows that its 1 was one star, and by then that is stored."""
+    is_new_verdict = (F.col("batch") == batch) & F.col("kind").isin(*VERDICT_KINDS)
+    lake.delete("events", lake.read("events").where(is_new_verdict).select("id"))
+
+
+def _read(now: datetime, batch: int, scan: Scan, census: Census) -> Read:
+    census.is_increment = bool(scan.unchanged_files)
+    counts = census.records, census.rejected, census.ignored
+    return Read(
+        now, batch, scan.name, scan.version, *counts, scan.unchanged_files, census.to_json()
     )
 
 
-def _read(now: datetime, batch: int, scan: Scan, counts: _Counts) -> Read:
-    found = {name: counts[name] for name in ("records", "rejected", "ignored")}
-    return Read(now, batch, scan.name, scan.version, **found, unchanged_files=scan.unchanged_files)
+def _marks(scan: Scan, found: _Found, most_lost: float) -> Collection[int]:
+    """Unsound logs are read again until mended. So are a table's files that hold identical rows,
+    which are numbered across its files.
+    """
+    is_numbered = scan.version is not None and found.recurring
+    return scan.marks if found.census.is_sound(most_lost) and not is_numbered else ()
 
 
-def _marks(scan: Scan, counts: _Counts) -> Collection[int]:
-    """A table's identical rows are numbered across its files, which must be read together."""
-    is_table = scan.version is not None
-    return () if is_table and counts["recurring"] else scan.marks
+def _tell(progress: Progress, read: Read, most_lost: float) -> None:
+    (progress.warn if _is_empty(read) else progress.note)(_describe(read))
+    for remark in read.census.remarks():
+        progress.note(remark)
+    for fault in read.census.faults(most_lost):
+        progress.warn(fault)
 
 
 def _is_empty(read: Read) -> bool:

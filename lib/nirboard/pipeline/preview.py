@@ -31,10 +31,10 @@ from nirboard.ingest.groups import (
     RecordCounts,
     count_events,
     count_verdicts,
-    rating_warnings,
     rejections_in,
 )
 from nirboard.ingest.log_files import describe_skipped, find_files, why_empty
+from nirboard.local.census import Census
 from nirboard.local.memory import count_sessions, decode_files
 from nirboard.monitor.alert import Monitoring
 from nirboard.privacy import Key, Redactor
@@ -63,6 +63,7 @@ class _Logs:
     sessions: pa.Table
     groups: list[EventGroup]
     latest: RecordCounts
+    census: Census
     outside: tuple[int, int]  # the ratings and outcomes, and the other events, in no session
 
 
@@ -119,8 +120,8 @@ def _read(names: Sequence[str], config: Configuration, progress: Progress) -> _L
         progress.warn(describe_skipped(source))
     with progress.step("Reading and redacting the logs"):
         key = key_in_environment() or _key_of(source.paths)
-        logs = decode_files(source.paths, config.decoding(key), settings.source)
-        events = logs.events
+        logs = decode_files(source.paths, config.decoding(key), settings, source.skipped)
+        events, census = logs.events, logs.census
     with progress.step("Finding signals"):
         placed = sessionize(events, gap_minutes=settings.sessions.gap_minutes)
         groups, outside = _groups(events), _outside(events, placed)
@@ -128,12 +129,13 @@ def _read(names: Sequence[str], config: Configuration, progress: Progress) -> _L
     name = Redactor(config.redaction).redact(source.name)
     if not rows:
         causes = [f"{one.count:,} rejected: {one.reason}" for one in rejections_in(groups)[:3]]
+        causes += [] if causes else census.faults(0) + census.remarks()
         raise InputError(
-            "; ".join([f"no session in the {logs.records:,} records of {name}", *causes])
+            "; ".join([f"no session in the {census.records:,} records of {name}", *causes])
         )
     added = sum(group.records for group in groups if group.kind != REJECTED)
-    latest = RecordCounts(logs.records, logs.rejected, logs.ignored, added)
-    return _Logs(name, pa.table(arrow_batch(rows, SESSION_SCHEMA)), groups, latest, outside)
+    latest = RecordCounts(census.records, census.rejected, census.ignored, added)
+    return _Logs(name, pa.table(arrow_batch(rows, SESSION_SCHEMA)), groups, latest, census, outside)
 
 
 def _key_of(paths: Sequence[Path]) -> Key:
@@ -168,14 +170,9 @@ def _outside(events: Sequence[Event], placed: dict[str, list[Event]]) -> tuple[i
 
 def _doubts(logs: _Logs, config: Configuration) -> Iterator[str]:
     """Say what the quality gate would have said of the records."""
-    read, rejected, *_ = logs.latest
-    rejections = rejections_in(logs.groups)
-    if rejected > config.settings.quality.max_rejected_share * read:
-        yield (
-            f"{rejected:,} of {read:,} records could not be read, so `nirboard run` would refuse "
-            f"these logs. Do not rely on what is left. The commonest cause: {rejections[0].reason}."
-        )
-    yield from rating_warnings(rejections)
+    for fault in logs.census.faults(config.settings.quality.max_rejected_share):
+        yield f"{fault} `nirboard run` would refuse these logs. Do not rely on what is left."
+    yield from logs.census.remarks()
 
 
 def _summarise(

@@ -14,7 +14,6 @@ from nirboard.board.other_tracks import other_tracks
 from nirboard.canary.decisions import latest_looks
 from nirboard.events import VERDICT_KINDS
 from nirboard.ingest.counts import IntakeCounts
-from nirboard.ingest.groups import rating_warnings
 from nirboard.lake.report_folders import report_folder
 from nirboard.lake.runs import Run
 from nirboard.lake.sessions import linked_events
@@ -61,7 +60,7 @@ def summarise(
             "Seed": str(run.seed),
             "nirboard": run.version,
         },
-        warnings=[*(selection.warnings if selection else []), *rating_warnings(intake.rejections)],
+        warnings=[*(selection.warnings if selection else []), *_doubts(workspace, intake)],
         simulated=run.simulated,
         planted=planted,
         as_of=run.window_end,
@@ -78,6 +77,11 @@ def summarise(
         monitoring=monitoring,
         detector_accuracy=latest_record(workspace.home),
     )
+
+
+def _doubts(workspace: Workspace, intake: IntakeCounts) -> list[str]:
+    most_lost = workspace.config.settings.quality.max_rejected_share
+    return [line for one in intake.tallies for line in (*one.faults(most_lost), *one.remarks())]
 
 
 def _failed_before(home: Path, runs: Sequence[Run]) -> list[str]:

@@ -8,19 +8,24 @@ from pyspark.sql import Column, DataFrame, SparkSession, Window
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
+from nirboard.local.census import Census
+
 _TEXT = ("text", "command", "arguments")
 _INTERVALS = ("value", "points", "nir", "anchored")
 
 
-def reads_frame(spark: SparkSession, tallies: Sequence[tuple[int, int]]) -> DataFrame:
-    """The records and the rejected of each source: a large one must not hide a small one."""
+def reads_frame(spark: SparkSession, tallies: Sequence[Census]) -> DataFrame:
+    """What each source lost: a large one must not hide a small one.
+
+    `rejected_share` is the greatest of its shares of lost records, files and ratings.
+    """
     rows = [
         F.struct(
-            F.lit(records).alias("records"),
-            F.lit(rejected).alias("rejected"),
-            F.lit(rejected / max(records, 1)).alias("rejected_share"),
+            F.lit(census.records).alias("records"),
+            F.lit(census.rejected).alias("rejected"),
+            F.lit(census.lost_share).alias("rejected_share"),
         )
-        for records, rejected in tallies or [(0, 0)]
+        for census in tallies or [Census()]
     ]
     return spark.range(1, numPartitions=1).select(F.inline(F.array(*rows)))
 

@@ -51,7 +51,7 @@ def inspect(
         TerminalProgress().warn(f"skipped, as not JSON, CSV or Parquet files: {skipped}")
     if not listing.files:
         raise InputError(f"no log files in {few([str(path) for path in paths])}")
-    inspection = inspect_files(listing.files, ConfigFiles.at(config))
+    inspection = inspect_files(listing.files, ConfigFiles.at(config), listing.skipped)
     if home:
         audit(home, "inspect", files=len(listing.files), sessions=len(inspection.sessions))
     for session in inspection.sessions:
@@ -155,5 +155,9 @@ def _report(inspection: "Inspection") -> None:
     for counts in (session.counts for session in inspection.sessions):
         if fault := counts.attributes.get(READER_FAULT):
             warn(f"{counts.session} counts for no model: its reader's assemble raised {fault}")
+    for fault in inspection.faults:
+        warn(f"{fault} `nirboard run` would refuse these logs.")
+    for remark in inspection.remarks:
+        TerminalProgress().note(remark)
     totals = plural(len(inspection.sessions), "session"), plural(inspection.records, "record")
     err.print(plain(f"{' from '.join(totals)}, {len(inspection.rejected):,} rejected", "dim"))

@@ -12,7 +12,7 @@ from typing import BinaryIO, NamedTuple, Self, cast
 
 from nirboard.formats.containers.lines import LONGEST_LINE
 from nirboard.formats.containers.text import GZIP_FAULTS, TORN_GZIP, open_utf8
-from nirboard.formats.records import squeezed
+from nirboard.formats.records import REST_UNREAD, squeezed
 
 NO_HEADER = "no row of column names in the first 50 lines"
 
@@ -149,7 +149,7 @@ class _Lines:
             try:
                 while line := text.readline(longest):
                     if len(line) == longest:
-                        self.fault = "a line is longer than 64 MiB; the rest was not read"
+                        self.fault = f"a line is longer than 64 MiB; {REST_UNREAD}"
                         return
                     self._credit += 4
                     yield line.removeprefix("\ufeff")  # also where two files were joined

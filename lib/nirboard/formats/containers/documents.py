@@ -8,7 +8,7 @@ from itertools import islice
 from nirboard.formats.containers.chunks import Chunk, Item
 from nirboard.formats.containers.lines import Line
 from nirboard.formats.containers.text import TORN_GZIP, open_utf8, read_up_to
-from nirboard.formats.records import ITEMS, TOO_DENSE, is_too_dense
+from nirboard.formats.records import ITEMS, REST_UNREAD, TOO_DENSE, is_too_dense
 
 LARGEST_DOCUMENT = 256 * 2**20
 
@@ -55,7 +55,8 @@ def read(chunk: Chunk) -> Iterator[Item]:
         yield Item.faulty(1, content[:_ENOUGH_TO_IDENTIFY], TOO_DENSE)
         return
     scanner = _Scanner(
-        content.decode("utf-8-sig", "surrogateescape"), TORN_GZIP if is_torn else _TORN
+        content.decode("utf-8-sig", "surrogateescape"),
+        TORN_GZIP if is_torn else f"{_TORN}; {REST_UNREAD}",
     )
     while start := scanner.peek():
         yield scanner.array() if start == "[" else scanner.value()

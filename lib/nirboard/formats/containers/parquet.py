@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from nirboard.formats.containers.chunks import Chunk, Item
 from nirboard.formats.containers.text import GZIP_FAULTS, open_bytes
-from nirboard.formats.records import Record
+from nirboard.formats.records import REST_UNREAD, Record
 
 _BATCH_ROWS = 1024
 _DAMAGE = (pa.ArrowException, OSError, ValueError, *GZIP_FAULTS)
@@ -40,7 +40,7 @@ def read(chunk: Chunk) -> Iterator[Item]:
                     yield from _rows(batch, number, partition)
                     number += len(batch)  # noqa: PLW2901
             except _DAMAGE:
-                yield Item.faulty(number, b"", "this Parquet row group is damaged from here on")
+                yield Item.faulty(number, b"", f"this Parquet row group is damaged; {REST_UNREAD}")
 
 
 def _groups(metadata: pq.FileMetaData, chunk: Chunk) -> Iterator[tuple[int, int]]:

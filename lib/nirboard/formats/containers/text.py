@@ -13,10 +13,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from nirboard.formats.records import GZIP_MAGIC
+from nirboard.formats.records import GZIP_MAGIC, REST_UNREAD
 
 GZIP_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error)
-TORN_GZIP = "the gzip file is cut short or damaged from here on"
+TORN_GZIP = f"the gzip file is cut short or damaged from here on; {REST_UNREAD}"
 
 _JUDGED_BYTES = 16 * 2**20
 _SAMPLE_LINES = 200

@@ -5,36 +5,22 @@ from typing import Any
 
 from nirboard.events import Event
 from nirboard.formats.spans.conventions import unquoted
+from nirboard.scales import STARS, THUMBS, rated
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 # A score's name is all there is to say what it measures: `true` is bad news under `toxic`.
 _BUTTONS = frozenset({"thumb", "thumbs", "like", "liked", "vote", "upvote"})
-_FROM_USERS = _BUTTONS | {"feedback", "user", "human"}
+_FROM_USERS = _BUTTONS | {"feedback", "user", "human", "customer", "stars", "csat", "nps"}
 _APPROVALS = _BUTTONS | {
     "feedback", "rating", "helpful", "helpfulness", "useful", "correct", "correctness", "accurate",
     "accuracy", "good", "quality", "satisfied", "satisfaction", "approved", "accepted", "resolved",
-    "solved", "success",
+    "solved", "success", "star", "stars", "csat", "nps",
 }  # fmt: skip
 _REVERSALS = frozenset({"not", "no", "negative", "bad", "down", "issue", "problem", "needs"})
 _MACHINES = frozenset({"llm", "ai", "judge", "auto", "eval", "predicted", "implicit"})
-_SCALES = frozenset({"star", "stars", "scale", "rating", "score"})
-
-_GOOD = ("true", "yes", "up", "thumbsup", "👍", "like", "positive", "good", "correct", "pass")
-_BAD = (
-    "false",
-    "no",
-    "down",
-    "thumbsdown",
-    "👎",
-    "dislike",
-    "negative",
-    "bad",
-    "incorrect",
-    "fail",
-)
-_VERDICTS = dict.fromkeys(_GOOD, 1.0) | dict.fromkeys(_BAD, 0.0)
-_BUTTON_NUMBERS = {"1": 1.0, "1.0": 1.0, "0": 0.0, "0.0": 0.0, "-1": 0.0, "-1.0": 0.0}
+_FIVE_POINTS = frozenset({"star", "stars", "csat"})
+_GRADED = frozenset({"scale", "rating", "quality", "satisfaction", "nps"})
 
 
 def is_from_users(name: Any) -> bool:
@@ -61,17 +47,24 @@ def rating(
         session_id=None if trace else session_id,
         # A withdrawal may leave the update time as it was, and must still come last.
         time=time + 1 if time and withdrawn else time,
-        value=None if withdrawn else _verdict(_words(name), unquoted(value)),
+        **({} if withdrawn else _verdict(_words(name), unquoted(value))),
     )
 
 
-def _verdict(name: set[str], value: Any) -> float | None:
-    """A bare 1 may be a thumb up or the worst of five stars, so it counts only for a button."""
+def _verdict(name: set[str], value: Any) -> dict[str, Any]:
     if not name & _APPROVALS or (name & _REVERSALS and "up" not in name):
-        return None
-    spelled = re.sub("[_ ]|(?<=[a-z])-", "", str(value).lower())
-    is_button = name & _BUTTONS or ({"user", "feedback"} <= name and not name & _SCALES)
-    return _VERDICTS.get(spelled, _BUTTON_NUMBERS.get(spelled) if is_button else None)
+        return {}
+    try:
+        return rated(value, likely=_likely_scale(name), stated=THUMBS if name & _BUTTONS else None)
+    except ValueError:  # a comment, or a category that is no verdict
+        return {}
+
+
+def _likely_scale(name: set[str]) -> str | None:
+    """A bare 1 may be a thumb up or the worst of five stars, so a `rating` has no likely scale."""
+    if name & _FIVE_POINTS:
+        return STARS
+    return None if name & _GRADED else THUMBS
 
 
 def _words(name: Any) -> set[str]:
