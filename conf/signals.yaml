@@ -753,7 +753,7 @@ signals:
         patterns:
           - '^[=\s]*(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)(?:, \d+ \w+)*(?: in [\d.]+s|\s*$)|^FAILED (?:\S+::|\((?:failures|errors)=)'
           - '^\s*(?:--- FAIL:|FAIL(?:\s|$))|^test result: FAILED|^not ok \d|^# fail [1-9]'
-          - '^\s*(?:Tests?|Test Suites|Test Files):?\s+(?:\d+ \w+, )*[1-9]\d* failed|^\s*[1-9]\d* failing\b'
+          - '^\s*(?:Tests?|Test Suites|Test Files):?\s+(?:\d+ \w+, )*[1-9]\d* failed|^\s*[1-9]\d* (?:failing\b|fail$)'
           - '\b\d+ (?:examples?|tests?|runs|assertions), [1-9]\d* failures?|Tests run: \d+, Failures: [1-9]|\d+ tests completed, \d+ failed|^Failed! +- Failed'
           - '^(?:E +)?AssertionError\b'
       red_build:
@@ -770,19 +770,19 @@ signals:
         score: 0.9
         patterns:
           - '(?i)could(?: not|n.t) (?:resolve (?:host|proxy)|connect to)|temporary failure (?:in name resolution|resolving)|name or service not known|no such host|nodename nor servname|unable to resolve host'
-          - '(?i)network is unreachable|no route to host|connection (?:was )?(?:refused|reset|timed out|broken|aborted|closed by)|proxy ?error|remote end hung up|empty reply from server|(?:operation|read|handshake) timed out|i/o timeout|failed to connect to|dial tcp|certificate verify failed|ssl certificate problem|max retries exceeded'
+          - '(?i)network is unreachable|no route to host|connection (?:was )?(?:refused|reset|timed out|broken|aborted|closed by)|proxy ?error|remote end hung up|empty reply from server|(?:operation|read|handshake) timed out|i/o timeout|failed to connect to|dial tcp|certificate verify failed|ssl certificate problem|max retries exceeded|check your internet connection|error sending request for url'
           - '\b(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ETIMEDOUT|ENETUNREACH)\b|无法解析|连接超时|拒绝连接|网络不可达'
       service: &service
         cause: environment
         score: 0.9
         patterns:
           - '(?i)cannot connect to the docker daemon|is the (?:server|\w+ daemon) running|can.t connect to .*server|connection to (?:the )?server .* (?:was refused|failed)|address already in use|EADDRINUSE|port is already allocated'
-          - '(?i)service unavailable|bad gateway|gateway time-?out|too ?many ?requests|rate limit (?:exceeded|reached)|(?:returned error:|HTTP(?: error)?) (?:429|5\d\d)\b|could not get lock|database is locked|index\.lock.: File exists'
+          - '(?i)service unavailable|bad gateway|gateway time-?out|too ?many ?requests|rate limit (?:exceeded|reached)|(?:returned error:|HTTP(?: error)?) (?:429|5\d\d)\b|could not get lock|database is locked|index\.lock.: File exists|could not lock config file .*File exists'
       resources: &resources
         cause: environment
         score: 0.9
         patterns:
-          - '(?i)no space left on device|disk quota exceeded|read-only file system|input/output error|cannot allocate memory|out of memory|too many open files|resource (?:busy|temporarily unavailable)'
+          - '(?i)no space left on device|disk quota exceeded|read-only file system|no usable temporary directory|temporary directory could not be created|input/output error|cannot allocate memory|out of memory|too many open files|resource (?:busy|temporarily unavailable)'
           - '\b(?:ENOSPC|EROFS|ENOMEM|MemoryError)\b|^Killed(?:: 9)?$|\d Killed  |设备上没有空间|只读文件系统'
       access: &access
         cause: environment
@@ -832,7 +832,7 @@ signals:
         score: 0.84
         patterns:
           - '(?i)\b(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|no such|bad) (?:\w+ )?(?:option|flag|switch|argument|(?:sub)?command|choice)s?\b|flag provided but not defined|is not a \w+ command'
-          - '(?i)missing (?:\w+ ){0,2}(?:operand|argument)|extra operand|requires (?:an argument|a value)|arguments are required|too many arguments|^Try ''.* --help'''
+          - '(?i)missing (?:\w+ ){0,2}(?:operand|argument)|extra operand|requires (?:an argument|a value)|option \S+ takes no value|arguments are required|too many arguments|^Try ''.* --help'''
           - '无效的?选项|无法识别的选项|未识别的选项|缺少.*操作数'
           - '(?:A|A positional) parameter cannot be found|Cannot (?:bind|validate) (?:parameter|argument)|Missing an argument for parameter|Parameter set cannot be resolved|^\s*\+ CategoryInfo .*ParameterBinding\w*Exception'
         unless:
@@ -853,7 +853,7 @@ signals:
         score: 0.83
         patterns:
           - '(?i)missing script|no rule to make target|command "\S+" not found|task ''\S+'' not found|no task \S+ found|no (?:test|bin|example) target named|unknown lifecycle phase|no such (?:service|container)|doesn.t have a resource type'
-          - 'did not match any|unknown revision|bad revision|invalid reference|not a valid (?:object name|ref)|not something we can merge|couldn''t find remote ref|does not match any|does not appear to be a git repo'
+          - 'did not match any|unknown revision|bad revision|invalid reference|not a valid (?:object name|ref)|not something we can merge|couldn''t find remote ref|does not match any|does not appear to be a git repo|^fatal: path .* (?:exists on disk, but not|does not exist) in|is outside repository at'
           - 'No matching distribution found|Unable to locate package|is not in (?:this|the npm) registry'
       wrong_directory:
         cause: model
@@ -922,12 +922,13 @@ signals:
         - '(?:uv|poetry|pipenv|pdm|hatch) run(?: (?:--(?:with|python|extra|group) \S+|-\S+))*'
         - '(?:bundle|pnpm|npm|yarn|mise) exec(?: --)?'
         - 'python[\d.]* -m'
+        - 'rtk(?: proxy)?'
       roles:
         # Exit code 1 means "no".
         answer:
           - 'findstr|where|fc'
           - '[efz]?grep|rg|ag|ack|diff|cmp|test|\[|which|type|hash|command -[vV]|id|npm ls|pip3? show|dpkg -[sl]|pgrep|pkill|pidof|lsof|printenv|kill -0|nc (?:\S+ )*-\w*z\w*|jq (?:\S+ )*-e'
-          - '(?:npm|pnpm|yarn|bundle) outdated|kubectl (?:diff|auth can-i)|(?:brew|rpm) (?:list|-q)|mountpoint|colordiff|sdiff|ps (?:\S+ )*-p|sort (?:\S+ )*-[cC]|read|expr|tmux has-session|git (?:ls-files|ls-remote|cat-file|symbolic-ref) (?:\S+ )*(?:--error-unmatch|--exit-code|-e|-q)'
+          - '(?:npm|pnpm|yarn|bundle) outdated|kubectl (?:diff|auth can-i)|(?:brew|rpm) (?:list|-q)|mountpoint|colordiff|sdiff|ps (?:\S+ )*-p|sort (?:\S+ )*-[cC]|read(?: -\S+)* \w+|expr|tmux has-session|git (?:ls-files|ls-remote|cat-file|symbolic-ref) (?:\S+ )*(?:--error-unmatch|--exit-code|-e|-q)'
           - 'git (?:-C \S+ |--no-pager )*(?:grep|check-ignore|config (?:--\S+ )*\S+|merge-base --is-ancestor|(?:diff\S*|show-ref|rev-parse) (?:\S+ )*(?:--quiet|-q|--exit-code|--no-index))'
         # Exit codes 1 to 4 all mean "no".
         status:
@@ -999,7 +1000,7 @@ signals:
       as when its tool does not exist, `user` if a person refused it, and `environment` if a service
       or the machine was at fault. A failure that nothing explains has no cause.
     detector: nirboard.signals.detectors.tool_error:ToolError
-    version: 1
+    version: 2
     # Matched against the opening of a result that failed. The highest score decides.
     rules:
       declined: *declined
@@ -1034,7 +1035,7 @@ signals:
         score: 0.93
         patterns:
           - '(?i)validation ?(?:error|failed)|invalid[ _](?:\w+ )?(?:arguments?|param\w*|input|json|value|type|regex|`\w+`)|missing (?:\d+ )?required|(?:parameter|argument|field|property) \S+ is (?:required|missing)|is a required property|unexpected (?:keyword|parameter|argument)|(?:failed to|could not) parse (?:\w+ )?(?:arguments|input)|-32602\b'
-          - '(?i)regex parse error|not an absolute path|must be (?:an? )?(?:absolute|string|integer|number|array|one of)|exceeds maximum allowed|400 bad request|参数(?:错误|无效|缺失)|缺少\S*参数'
+          - '(?i)regex parse error|not an absolute path|must be (?:an? )?(?:absolute|string|integer|number|array|one of)|exceeds maximum allowed|400 bad request|unknown process id|stdin is closed for this session|参数(?:错误|无效|缺失)|缺少\S*参数'
       time_limit:
         cause: environment
         score: 0.91

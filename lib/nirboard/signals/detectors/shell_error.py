@@ -74,7 +74,9 @@ class ShellError:
         for message in messages:
             if message.rule == "missing_program":
                 program = evidence.absent_program(message)
-                if program and self._manual.is_misspelt(program):
+                if program and (
+                    self._manual.is_misspelt(program) or evidence.is_quotation(program)
+                ):
                     return self._manual.reason("misspelt_program")
             finding = self._manual.finding(message.rule)
             if finding.cause or message.rule in self._options.verdicts:

@@ -96,6 +96,12 @@ class FailureEvidence:
         runs_output = "`" in self.result.command and not self.script.any_step("check")
         return name if name in self._programs or runs_output else None
 
+    def is_quotation(self, program: str) -> bool:
+        """Whether a word stood in backticks inside a string, where the shell ran it by accident."""
+        opening = f"`{program}"
+        words = (word for step in self.script.steps for word in step.words[1:])
+        return not self._manual.knows(program) and any(word.find(opening) > 0 for word in words)
+
     def tolerates(self, message: ErrorMessage) -> bool:
         """`ls x || echo none` asks a question, and the message is its answer."""
         return any(

@@ -97,9 +97,12 @@ class Manual:
         blame = self.options.reasons[reason]
         return Finding(reason, blame.score, blame.cause)
 
+    def knows(self, program: str) -> bool:
+        return program.rstrip("0123456789.") in self._programs or program in self._programs
+
     def is_misspelt(self, program: str) -> bool:
         """A name that is merely unknown to us gets the benefit of the doubt."""
-        if program.rstrip("0123456789.") in self._programs or program in self._programs:
+        if self.knows(program):
             return False
         if program in self._prose or not (program[:1].islower() and program[-1].isalnum()):
             return True

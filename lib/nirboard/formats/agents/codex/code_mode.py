@@ -167,11 +167,11 @@ class _Thread:
             yield result
 
     def _call_of(self, end: Event) -> Iterator[Event]:
-        """Make the call that only its end tells of. It needs an id of its own."""
+        """Make the call that only its end tells of."""
         if self.latest:
             self.latest.is_opened = True
         call = replace(end, kind="tool_call", text=None, exit_code=None, is_error=None)
-        yield replace(call, id=~end.id, hints={SCRIPTED: "1"})
+        yield replace(call, hints={SCRIPTED: "1"})
 
     def _close(self, script: _Script) -> Iterator[Event]:
         if (result := script.result) is None:
@@ -191,9 +191,7 @@ class _Thread:
             yield replace(result, call_id=culprit.call_id, text=text, is_error=True)
         elif script.is_opened:
             for patch in patches:
-                yield replace(
-                    result, id=~patch.id, call_id=patch.call_id, text=None, is_error=False
-                )
+                yield replace(result, id=patch.id, call_id=patch.call_id, text=None, is_error=False)
         else:
             yield replace(result, is_error=False)
 

@@ -10,8 +10,9 @@ from typing import Final
 
 from nirboard import identity
 from nirboard.events import Event
-from nirboard.formats.agents.codex.context import described
+from nirboard.formats.agents.codex.attributes import described
 from nirboard.formats.agents.codex.endings import PATCH_TOOL, SHELL_TOOL, OwnStops, mcp_failure
+from nirboard.formats.agents.context import context
 from nirboard.formats.agents.stages import Stage, in_stages
 from nirboard.formats.agents.totals import Remainder, with_total
 from nirboard.formats.messages import mapping, usage_fields
@@ -40,8 +41,10 @@ def decode(record: Record) -> Iterator[Event]:
 def _events(record: Record) -> list[Event]:
     match record:
         case {"type": "thread.started", "thread_id": thread}:
-            context = described(harness="codex", launcher="headless")
-            return [Event(kind="meta", session_id=thread), *context]
+            return [
+                Event(kind="meta", session_id=thread),
+                described(context("codex", launcher="headless")),
+            ]
         case {"type": "turn.completed"}:  # its usage is the whole thread's so far
             return with_total([], usage_fields(record.get("usage"), cache_included=True))
         case {"type": "error", "message": text} | {

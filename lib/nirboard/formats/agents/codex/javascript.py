@@ -4,6 +4,7 @@ It follows what is written out in the script: constants, templates, loops over l
 functions. Anything else, such as a tool's result, is an unknown value, which is None here.
 """
 
+import json
 import re
 from collections import ChainMap
 from dataclasses import dataclass
@@ -178,8 +179,11 @@ class _Reading:
         if pattern is None:
             return
         if pattern.type in ("array_pattern", "formal_parameters"):
-            for place, part in enumerate(_parts(pattern)):
-                self._bind(part, _entry(value, place), scope)
+            place = 0  # counted by commas, since a pattern may skip an item
+            for part in pattern.children:
+                place += part.type == ","
+                if part.is_named:
+                    self._bind(part, _entry(value, place), scope)
         elif pattern.type == "object_pattern":
             for part in _parts(pattern):
                 key = self._text(part, "key") or self._tree.text(part)
@@ -218,8 +222,6 @@ class _Reading:
 
     def _method(self, owner: Any, name: str, arguments: list[Any]) -> Any:
         match name, owner, arguments:
-            case "join", list(), [str(separator)]:
-                return _joined(owner, separator)
             case "push", list(), _:
                 owner.extend(arguments)
             case "entries", None, [dict(members)]:
@@ -231,6 +233,7 @@ class _Reading:
             case _:
                 for function in arguments:
                     self._apply(function, [])
+                return _text_from(owner, name, arguments)
         return None
 
     def _apply(self, function: Any, arguments: list[Any]) -> Any:
@@ -278,6 +281,19 @@ def _entry(owner: Any, key: Any) -> Any:
     if type(owner) is list and type(key) is int and key < len(owner):
         return owner[key]
     return owner.get(key) if type(owner) is dict and type(key) is str else None
+
+
+def _text_from(owner: Any, method: str, arguments: list[Any]) -> str | None:
+    match method, owner, arguments:
+        case "join", list(), [str(separator)]:
+            return _joined(owner, separator)
+        case "stringify", None, [str(text)]:
+            return _bounded(json.dumps(text, ensure_ascii=False))
+        case "replaceAll", str(), [str(old), str(new)] if old:
+            return _joined(list(owner.split(old)), new)
+        case "trim", str(), []:
+            return owner.strip()
+    return None
 
 
 def _joined(pieces: list[Any], separator: str) -> str | None:

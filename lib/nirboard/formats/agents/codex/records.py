@@ -7,7 +7,7 @@ from typing import Any, Final
 from nirboard import identity
 from nirboard.events import Event
 from nirboard.formats.agents.codex import code_mode, rollouts
-from nirboard.formats.agents.codex.context import described, launcher, repository
+from nirboard.formats.agents.codex.attributes import attributes_of, described, is_subagent
 from nirboard.formats.agents.codex.endings import McpResults, OwnStops, ending
 from nirboard.formats.agents.processes import POLLS, RUNNING, LateExits, unwrap
 from nirboard.formats.agents.stages import in_stages
@@ -20,6 +20,7 @@ from nirboard.formats.messages import (
     text_of,
     usage_fields,
 )
+from nirboard.formats.messages.people import attribute, is_automatic
 from nirboard.formats.reader import Reader
 from nirboard.formats.records import Record, passed_over
 
@@ -70,9 +71,9 @@ def decode(record: Record) -> Iterator[Event]:
 def _events(kind: str, payload: Record) -> list[Event]:
     match kind:
         case "session_meta":
-            return [_header(payload), *_description(payload)]
+            return [_header(payload), _description(payload)]
         case "turn_context":
-            return [_turn(payload), *described(permission_mode=payload.get("approval_policy"))]
+            return [_turn(payload), *_permissions(payload)]
         case "token_usage_record":
             return [_bill(payload)]
         case "response_item":
@@ -90,20 +91,19 @@ def _header(payload: Record) -> Event:
         kind="meta",
         session_id=payload["id"],
         parent_id=first(payload | spawn, "forked_from_id", "parent_thread_id"),
-        subagent="subagent" in source or payload.get("thread_source") == "subagent",
+        subagent=is_subagent(payload),
         hints={rollouts.HEADER: rollouts.FORK if has_history else "new"},
     )
 
 
-def _description(header: Record) -> list[Event]:
+def _description(header: Record) -> Event:
     logs_ends = header.get("history_mode") == "paginated"
-    return described(
-        {code_mode.LOGS_ENDS: "1"} if logs_ends else None,
-        harness=_NAME,
-        harness_version=header.get("cli_version"),
-        launcher=launcher(header),
-        repository=repository(header),
-    )
+    return described(attributes_of(header), {code_mode.LOGS_ENDS: "1"} if logs_ends else None)
+
+
+def _permissions(context: Record) -> list[Event]:
+    policy = context.get("approval_policy")
+    return [described({"permission_mode": policy})] if isinstance(policy, str) else []
 
 
 def _turn(payload: Record) -> Event:
@@ -143,7 +143,9 @@ def _notice(payload: Record) -> list[Event]:
 
 def _prompt(content: Any) -> list[Event]:
     turns = [e for e in message_events({"role": "user", "content": content}) if e.kind == "user"]
+    turns = [turn for turn in turns if not is_automatic(turn)]
     for turn in turns:
+        attribute(turn)
         if turn.text and turn.text.startswith(_APPROVED_PLANS):
             turn.text = "Implement the plan."  # the model wrote the rest
         elif turn.text:

@@ -29,6 +29,7 @@ STANDARD: Final = "standard"
 _TIME_ORDERED_ID: Final = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f-]{21}")  # UUID version 7
 _COPYING_MICROSECONDS: Final = 1_000_000
 _ABORTED: Final = re.compile(r"(?:Wall time: .*\n)?aborted by user")
+_RELAYING_MICROSECONDS: Final = 250_000
 _FILES: Final = 4096
 _EVENTS: Final = 200_000
 
@@ -45,6 +46,7 @@ class _Rollout:
     itemised_turn: str | None = None  # the last turn whose calls had bills of their own
     declares_prompts: bool = False
     echo: Event | None = None
+    prompt: Event | None = None
     total: Amounts = field(default_factory=dict)
 
     @property
@@ -76,6 +78,12 @@ class _Rollout:
         return usage
 
 
+def _is_relayed(earlier: Event, prompt: Event) -> bool:
+    """Whether a prompt is the last one again, sooner than a person could send it."""
+    gap = (prompt.time or 0) - (earlier.time or 0)
+    return prompt.text == earlier.text and gap < _RELAYING_MICROSECONDS
+
+
 class Rollouts(Stage):
     def __init__(self) -> None:
         self._files: Recent[str | None, _Rollout] = Recent(_FILES)
@@ -89,8 +97,13 @@ class Rollouts(Stage):
             yield from self._note(file, event)
             return
         if event.kind == "user":
+            earlier, file.prompt = file.prompt, event
             file.declares_prompts, file.echo = True, None
-        elif file.echo and event.kind in REPLY_KINDS:
+            if earlier and _is_relayed(earlier, event):
+                return
+        else:
+            file.prompt = None
+        if file.echo and event.kind in REPLY_KINDS:
             yield from self._settle(file, replace(file.echo, kind="user", hints=None))
             file.echo = None
         yield from self._settle(file, event)
