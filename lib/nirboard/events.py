@@ -30,6 +30,9 @@ IGNORED: Final = "ignored"
 #: The `reason` on the `usage` event of a request whose messages its logger left out.
 UNLOGGED: Final = "body not logged"
 
+#: The hint on the failure of a trial that has no verdict. A verdict that comes later replaces it.
+UNJUDGED: Final = "unjudged"
+
 #: Fields that describe a whole session, on whichever of its events they stand.
 SESSION_FIELDS: Final = (
     "user_id", "assigned_model", "probability", "task_id", "scenario", "track", "attributes",

@@ -14,7 +14,7 @@ from nirboard.formats.containers.mapping import Mapping
 from nirboard.formats.containers.spelling import Spelling
 from nirboard.formats.listing import Listing, find_logs, is_delta_table, is_glob
 from nirboard.formats.neighbours import survey
-from nirboard.formats.records import BESIDE, Record
+from nirboard.formats.records import BESIDE, STAND_INS, Record
 
 __all__ = [
     "CHUNK_BYTES", "LOG_SUFFIXES", "Chunk", "Item", "Listing", "check_settings", "find_logs",
@@ -54,12 +54,17 @@ def split_all(logs: dict[Path, Record], chunk_bytes: int = CHUNK_BYTES) -> list[
     return [
         replace(chunk, beside=beside)
         for path, beside in logs.items()
-        for chunk in split(path, chunk_bytes)
+        for chunk in (
+            [Chunk.whole(path, "document")] if STAND_INS in beside else split(path, chunk_bytes)
+        )
     ]
 
 
 def read_records(chunk: Chunk, settings: SourceSettings) -> Iterator[Item]:
     mapping = Mapping(settings)
+    if STAND_INS in chunk.beside:
+        numbered = enumerate(chunk.beside[STAND_INS], 1)
+        return (Item(line, repr(record).encode(), record, {}) for line, record in numbered)
     spelling = Spelling(
         lambda: _mapped(Chunk.whole(chunk.path, chunk.form), mapping),
         is_text=chunk.form == "delimited",

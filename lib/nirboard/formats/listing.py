@@ -8,6 +8,7 @@ from pathlib import Path
 
 from nirboard.errors import InputError
 from nirboard.formats.containers.forms import holds_records
+from nirboard.formats.neighbours import benchmark_files
 
 _WILDCARD = re.compile(r"[*?]|\[.+\]")
 
@@ -28,7 +29,10 @@ def is_glob(path: Path) -> bool:
 
 
 def find_logs(paths: Sequence[Path], *, outside: Sequence[Path] = ()) -> Listing:
-    """Each named file, and the files that hold records in each folder and under each glob."""
+    """Each named file, and the files that hold records in each folder and under each glob.
+
+    Every file of a benchmark's folder is listed, and `neighbours.survey` picks those to read.
+    """
     listing = Listing()
     barred = {folder.resolve() for folder in outside}
     entered = set(barred)
@@ -42,9 +46,10 @@ def find_logs(paths: Sequence[Path], *, outside: Sequence[Path] = ()) -> Listing
                 _walk(path.resolve(), listing, entered)
             else:
                 listing.files.append(_readable(path))
+        known = benchmark_files(sorted({*listing.files, *filter(Path.is_file, listing.skipped)}))
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from None
-    return Listing(sorted(set(listing.files)), listing.skipped)
+    return Listing(sorted({*listing.files, *known}), [p for p in listing.skipped if p not in known])
 
 
 def _readable(path: Path) -> Path:

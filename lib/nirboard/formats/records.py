@@ -18,6 +18,9 @@ ITEMS = "$items"
 #: The key under which a record is given what its file's neighbours say (see neighbours.py).
 BESIDE = "$beside"
 
+#: Among those facts: the records that are read in place of the file's own content.
+STAND_INS = "$stand_ins"
+
 NOT_AN_OBJECT = "not a JSON object"
 UNDECODABLE = "holds a torn character, or text in another encoding; save the file as UTF-8"
 #: How a reason ends when its fault has cost more than one record.

@@ -5,10 +5,17 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from nirboard.errors import ConfigError
-from nirboard.formats import agents, harnesses, native, requests, spans
+from nirboard.formats import agents, benchmarks, harnesses, native, requests, spans
 from nirboard.formats.reader import Reader
 
-BUILT_IN = (native.READER, *agents.READERS, *harnesses.READERS, *spans.READERS, *requests.READERS)
+BUILT_IN = (
+    native.READER,
+    *benchmarks.READERS,
+    *agents.READERS,
+    *harnesses.READERS,
+    *spans.READERS,
+    *requests.READERS,
+)
 
 
 def load_readers(plug_ins: Sequence[str] = ()) -> list[Reader]:

@@ -15,6 +15,7 @@ from nirboard.config import SourceSettings
 from nirboard.errors import UnreadableError
 from nirboard.events import IGNORED, REJECTED, USAGE_FIELDS, Event
 from nirboard.formats import files, likeness, native
+from nirboard.formats.benchmarks import trials
 from nirboard.formats.containers.mapping import FALLBACK_USER
 from nirboard.formats.messages import people
 from nirboard.formats.reader import Reader
@@ -163,6 +164,7 @@ class Decoder:
             if reader.uses_neighbours:
                 record = record | {BESIDE: mapped.get(BESIDE)}
             events = _decode(reader, record, native.read_fields(mapped))
+            events = [*trials.links(events, mapped.get(BESIDE, {})), *events]
         elif record.get(ITEMS) == []:
             events = []
         else:

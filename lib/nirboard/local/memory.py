@@ -72,10 +72,11 @@ def decode_files(
     paths: Sequence[Path], decoding: Decoding, settings: Settings, skipped: Sequence[Path] = ()
 ) -> DecodedLogs:
     """Decode and redact log files. It refuses more than fits in memory."""
-    size = sum(path.stat().st_size * (PACKING if path.suffix in _PACKED else 1) for path in paths)
+    surveyed = files.survey(paths)
+    size = sum(log.stat().st_size * (PACKING if log.suffix in _PACKED else 1) for log in surveyed)
     if size > MOST_BYTES:
         raise _too_large(f"{MOST_BYTES // 10**6} MB (a compressed file counts {PACKING} times)")
-    chunks = files.split_all(files.survey(paths), _CHUNK_BYTES)
+    chunks = files.split_all(surveyed, _CHUNK_BYTES)
     decode, logs = partial(_decode, decoding, settings.source), DecodedLogs()
     for events, census in _on_every_core(decode, chunks, is_worth_it=size > _BYTES_TO_SHARE):
         for event in events:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nirboard.events import VERDICT_KINDS, Event
+from nirboard.events import UNJUDGED, VERDICT_KINDS, Event
 from nirboard.signals.detector import Signal
 
 OBJECTIONS = ("complaint", "correction")
@@ -24,7 +24,9 @@ class Verdicts:
     def add(self, event: Event, signals: Sequence[Signal]) -> None:
         # A value on another scale, such as four stars, is no verdict: we cannot know the scale.
         if event.kind in VERDICT_KINDS and event.value is not None and 0 <= event.value <= 1:
-            self._logged[event.kind] = Verdict(event.kind, float(event.value))
+            is_outranked = event.kind in self._logged and UNJUDGED in (event.hints or ())
+            if not is_outranked:
+                self._logged[event.kind] = Verdict(event.kind, float(event.value))
         if signals:
             self._spoken = _spoken(signals) or self._spoken
 

@@ -1,0 +1,110 @@
+"""Inspect's evaluation logs: one JSON document, or an `.eval` archive with a member per sample."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, Final
+
+from nirboard import identity
+from nirboard.events import Event
+from nirboard.formats.benchmarks.trials import Trial, trial_events
+from nirboard.formats.messages import first, mapping, message_events, text_of, tool_call
+from nirboard.formats.reader import Reader
+from nirboard.formats.records import Record
+
+_GRADES: Final = {"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "true": 1, "no": 0, "false": 0}
+_ATTACHMENT: Final = "attachment://"
+
+
+def recognises(record: Record) -> bool:
+    return isinstance(spec := record.get("eval"), dict) and {"task", "model"} <= spec.keys()
+
+
+def decode(record: Record) -> list[Event]:
+    samples = record.get("samples") or ()
+    return [event for sample in samples for event in _sample(sample, record["eval"])]
+
+
+def _sample(sample: Record, spec: Record) -> list[Event]:
+    """Give one epoch of one sample. A retried evaluation copies those that ended, ids and all."""
+    model, task = spec["model"], f"{spec['task']}/{sample['id']}"
+    attempt = sample.get("uuid") or first(spec, "task_id", "run_id", "created")
+    trial = Trial(
+        session=identity.digest(attempt, model, task, sample.get("epoch")),
+        task=task,
+        model=model,
+        score=None if sample.get("error") else _score(mapping(sample.get("scores")), spec),
+        started=sample.get("started_at") or spec.get("created"),
+    )
+    attachments = mapping(sample.get("attachments"))
+    messages = (_resolved(message, attachments) for message in sample.get("messages") or ())
+    events = [event for message in messages for event in _message(message, model)]
+    if usage := mapping(mapping(sample.get("model_usage")).get(model)):  # a grader's is left out
+        events.append(_bill(usage, model))
+    return trial_events(trial, events)
+
+
+def _score(scores: Record, spec: Record) -> Any:
+    """Give the value of the headline scorer, or of the first."""
+    headline = mapping(spec.get("headline_metric"))
+    score = scores.get(headline.get("scorer", "")) or next(iter(scores.values()), None)
+    value = mapping(score).get("value")
+    if isinstance(value, dict):
+        value = value.get(headline.get("score"), value)
+    if isinstance(value, str):
+        with suppress(ValueError):
+            return _GRADES[value.lower()] if value.lower() in _GRADES else float(value)
+    return value
+
+
+def _resolved(value: Any, attachments: Record) -> Any:
+    """Put back the long texts that Inspect stores once, and refers to by their hashes."""
+    if isinstance(value, dict):
+        return {name: _resolved(member, attachments) for name, member in value.items()}
+    if isinstance(value, list):
+        return [_resolved(member, attachments) for member in value]
+    if isinstance(value, str) and value.startswith(_ATTACHMENT):
+        return attachments.get(value.removeprefix(_ATTACHMENT), value)
+    return value
+
+
+def _message(message: Record, model: str) -> Iterator[Event]:
+    said = {"role": message["role"], "content": message.get("content")}
+    if message["role"] == "tool":
+        error = mapping(message.get("error"))
+        name = message.get("function")
+        yield Event(
+            kind="tool_result",
+            tool="view" if name == "text_editor" else name,  # its answers quote the file
+            call_id=message.get("tool_call_id"),
+            text=error.get("message") or text_of(message.get("content")),
+            is_error=True if error else None,  # a command's exit code is not logged
+        )
+    elif message["role"] == "user":
+        yield from message_events(said)
+    elif message["role"] == "assistant" and message.get("source") != "input":
+        calls = message.get("tool_calls") or ()
+        events = message_events(said)
+        events += [tool_call(one["function"], one.get("arguments"), one.get("id")) for one in calls]
+        for event in events:
+            event.model = model
+            yield event
+
+
+def _bill(usage: Record, model: str) -> Event:
+    """Bill a sample. Its total tells whether the input includes the cache, as it once did."""
+    fresh, output = usage.get("input_tokens") or 0, usage.get("output_tokens") or 0
+    read, written = (usage.get(f"input_tokens_cache_{use}") or 0 for use in ("read", "write"))
+    if usage.get("total_tokens") == fresh + output and fresh >= read + written:
+        fresh -= read + written
+    return Event(
+        kind="usage",
+        model=model,
+        input_tokens=fresh,
+        cache_read_tokens=read,
+        cache_write_tokens=written,
+        output_tokens=output,
+        cost_usd=usage.get("total_cost"),
+    )
+
+
+READER = Reader(name="inspect_ai", recognises=recognises, decode=decode)
