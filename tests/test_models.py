@@ -65,7 +65,11 @@ def cost(name, models=SHIPPED, day="2026-11-02", **usage):
         ("claude-opus-4-6", {"output_tokens": 1000, "service_tier": "fast"}, 0.15),
         ("claude-opus-4-8", {"output_tokens": 1000, "service_tier": "batch"}, 0.0125),
         ("gpt-5.5", {"output_tokens": 1000, "service_tier": "flex"}, 0.015),
-        ("gpt-5.5", {"output_tokens": 1000, "service_tier": "priority", "day": "2026-06-01"}, 0.075),
+        (
+            "gpt-5.5",
+            {"output_tokens": 1000, "service_tier": "priority", "day": "2026-06-01"},
+            0.075,
+        ),
         ("gpt-5.5", {"output_tokens": 1000, "service_tier": "scale"}, None),
         ("gpt-5.4", {"input_tokens": 272_000}, 0.68),
         ("gpt-5.4", {"input_tokens": 300_000, "output_tokens": 1000}, 1.5225),

@@ -13,10 +13,12 @@ import pyarrow.csv
 from nirboard.board.cell_types import as_labels, as_numbers_or_times, as_times
 from nirboard.errors import InputError
 from nirboard.formats.containers import cells
-from nirboard.formats.containers.forms import form_of
-from nirboard.formats.containers.text import GZIP_FAULTS, open_utf8
+from nirboard.formats.containers.forms import form_of, refusal, unpacked
+from nirboard.formats.containers.packing import UNPACKING_FAULTS, size_of
+from nirboard.formats.containers.text import open_utf8
 from nirboard.formats.records import UNDECODABLE, squeezed, whole_characters
 from nirboard.stats.sums.sessions import locate
+from nirboard.words import few
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,6 +33,7 @@ _TOTAL: Final = re.compile(
 def column_names(path: Path) -> list[str]:
     """Name the columns of a CSV file, or of a Parquet file or folder."""
     with _explained(path):
+        path = _table_in(path, ["model"])
         if _is_parquet(path):
             return list(_dataset(path).schema.names)
         return _header(path, ["model"]).names
@@ -45,6 +48,7 @@ def read_file(
     """
     wanted = list(dict.fromkeys([*labels, *numbers]))
     with _explained(path):
+        path = _table_in(path, wanted)
         if _is_parquet(path):
             dataset = _dataset(path)
             names = dataset.schema.names
@@ -120,10 +124,27 @@ def _explained(path: Path) -> Iterator[None]:
         raise InputError(f"{path} cannot be read; give a whole Parquet or CSV file") from None
 
 
+def _table_in(path: Path, wanted: Sequence[str]) -> Path:
+    """Of the sheets of a workbook or the files of an archive, the one with the most `wanted`."""
+
+    def found(table: Path) -> int:
+        header = cells.find_header(table, wanted)
+        return len({*map(squeezed, header.names if header else ())} & {*map(squeezed, wanted)})
+
+    if len(tables := unpacked(path)) == 1:
+        return tables[0]
+    most = max(map(found, tables))
+    best, *others = (table for table in tables if found(table) == most)
+    if others:
+        names = few([table.stem for table in (best, *others)])
+        raise InputError(f"{path} holds several such tables ({names}); save one of them as CSV")
+    return best
+
+
 def _is_parquet(path: Path) -> bool:
     form = "parquet" if path.is_dir() else form_of(path)
     if form == "packed":
-        raise InputError(f"{path} is an archive or a workbook; unpack it, or save it as CSV")
+        raise InputError(f"{path} is {refusal(path)}")
     return form == "parquet"
 
 
@@ -150,7 +171,7 @@ def _dataset(path: Path) -> "ds.Dataset":
 def _header(path: Path, wanted: Sequence[str]) -> cells.Header:
     if header := cells.find_header(path, wanted):
         return header
-    raise InputError(f"{path} has {cells.NO_HEADER}" if path.stat().st_size else f"{path} is empty")
+    raise InputError(f"{path} has {cells.NO_HEADER}" if size_of(path) else f"{path} is empty")
 
 
 def _place(name: str, names: list[str]) -> int:
@@ -164,7 +185,7 @@ def _read_regular(path: Path, header: cells.Header, places: dict[str, int]) -> p
     if header.is_padded:
         return None
     kept = sorted({f"{place}" for place in places.values()})
-    with suppress(pa.ArrowInvalid, *GZIP_FAULTS), open_utf8(path) as stream:
+    with suppress(pa.ArrowInvalid, *UNPACKING_FAULTS), open_utf8(path) as stream:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(content := stream.read()),
             pyarrow.csv.ReadOptions(

@@ -9,8 +9,9 @@ import orjson
 from nirboard.config import SourceSettings
 from nirboard.formats.containers import delimited, documents, lines
 from nirboard.formats.containers.chunks import Chunk, Item
-from nirboard.formats.containers.forms import LOG_SUFFIXES, form_of
+from nirboard.formats.containers.forms import LOG_SUFFIXES, form_of, refusal, unpacked
 from nirboard.formats.containers.mapping import Mapping
+from nirboard.formats.containers.packing import size_of
 from nirboard.formats.containers.spelling import Spelling
 from nirboard.formats.listing import Listing, find_logs, is_delta_table, is_glob
 from nirboard.formats.neighbours import survey
@@ -25,7 +26,6 @@ __all__ = [
 CHUNK_BYTES = 32 * 2**20
 
 _OPENING_BYTES = 2**16
-_PACKED = "an archive or a workbook; unpack it, or save it as CSV (gzip is read as it is)"
 
 
 def check_settings(settings: SourceSettings) -> None:
@@ -39,7 +39,13 @@ def stored_name(path: str, settings: SourceSettings) -> str:
 
 
 def split(path: Path, chunk_bytes: int = CHUNK_BYTES) -> Iterator[Chunk]:
-    form, size = form_of(path), path.stat().st_size
+    """Cut a file, or each of those in an archive, into parts that can be read apart."""
+    for file in unpacked(path):
+        yield from _split(file, chunk_bytes)
+
+
+def _split(path: Path, chunk_bytes: int) -> Iterator[Chunk]:
+    form, size = form_of(path), size_of(path)
     if form == "lines":
         yield from lines.split(path, chunk_bytes)
     elif form == "parquet":
@@ -77,6 +83,7 @@ def read_records(chunk: Chunk, settings: SourceSettings) -> Iterator[Item]:
 
 def opening(path: Path, settings: SourceSettings | None = None) -> bytes:
     """What a file is known by, since a copy has another path: its first record, however saved."""
+    path = unpacked(path)[0]
     chunk = Chunk.whole(path, form_of(path))
     first = next(_mapped(chunk, Mapping(settings)) if settings else _items(chunk, []), None)
     if first is None:
@@ -107,4 +114,4 @@ def _items(chunk: Chunk, columns: list[str]) -> Iterator[Item]:
 
             return parquet.read(chunk)
         case "packed":
-            return iter([Item.faulty(1, b"%d" % chunk.stop, _PACKED)])
+            return iter([Item.faulty(1, b"%d" % chunk.stop, refusal(chunk.path))])

@@ -4,7 +4,8 @@ import re
 from pathlib import Path
 from typing import Final
 
-from nirboard.formats.containers.text import open_bytes, read_up_to
+from nirboard.formats.containers.packing import open_bytes, without_compression
+from nirboard.formats.containers.text import read_up_to
 from nirboard.formats.records import Record
 
 _LOOKED_AT: Final = 2**18
@@ -32,8 +33,8 @@ _BY_FIELDS: Final = {
 _BY_SUFFIX: Final = {
     suffix: name
     for name, suffixes in {
-        "an archive": ".tar .tgz .tbz2 .txz .7z .rar .zip .eval .lz4 .snappy .br",
-        "a workbook": ".xls .xlsx .xlsb .ods .numbers",
+        "an archive": ".tar .tgz .tbz2 .txz .7z .rar .lz4 .snappy .br",
+        "a workbook": ".xls .xlsb .ods .numbers",
         "an SQLite database": ".db .sqlite .sqlite3 .vscdb",
         "protobuf": ".pb .binpb .protobuf",
         "a table in Avro, ORC or Arrow": ".avro .orc .arrow .feather",
@@ -41,7 +42,6 @@ _BY_SUFFIX: Final = {
     for suffix in suffixes.split()
 }
 _TEXT_LOG = re.compile(r"\.log([.-][\d-]+)?$")
-_PACKING = re.compile(r"\.(gz|zstd?|bz2|xz)$")
 
 
 def holds_replies(path: Path) -> bool:
@@ -51,7 +51,7 @@ def holds_replies(path: Path) -> bool:
 
 def is_beside_the_logs(path: Path) -> bool:
     """Whether a file that no reader knows is JSON of another purpose, such as a manifest."""
-    if not _name(path).endswith(".json"):
+    if not without_compression(path.name).endswith(".json"):
         return False
     start = _start(path)
     return not (_REPLIES.search(start) or _LOG_FIELDS.search(start))
@@ -64,16 +64,12 @@ def likely_format(record: Record) -> str | None:
 
 def likely_log(path: Path) -> str | None:
     """Name the form of a skipped file if it could be a log. A README or a picture is none."""
-    name = _name(path)
+    name = without_compression(path.name)
     if path.is_dir():
         return "a Delta table"
     if _TEXT_LOG.search(name) and path.is_file() and _LOG_FIELDS.search(_start(path)):
         return "text with JSON inside its lines"
     return _BY_SUFFIX.get(Path(name).suffix)
-
-
-def _name(path: Path) -> str:
-    return _PACKING.sub("", path.name.lower())
 
 
 def _start(path: Path) -> bytes:

@@ -6,6 +6,7 @@ from typing import Final
 
 from nirboard.formats.benchmarks import harbor, swe_bench, tau2, terminal_bench
 from nirboard.formats.benchmarks.trials import Roles
+from nirboard.formats.containers.forms import unpacked
 from nirboard.formats.harnesses.folders import placed_sessions
 from nirboard.formats.records import Record
 
@@ -18,6 +19,7 @@ def survey(paths: Sequence[Path]) -> dict[Path, Record]:
 
     A benchmark's configurations, terminal logs and patches are left out.
     """
+    paths = [file for path in paths for file in unpacked(path)]
     roles = {path: {} for path in paths} | dict(placed_sessions(paths)) | benchmark_files(paths)
     return {path: facts for path, facts in roles.items() if facts is not None}
 

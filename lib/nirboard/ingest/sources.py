@@ -9,12 +9,20 @@ from nirboard.config import SourceSettings
 from nirboard.configuration import Configuration
 from nirboard.errors import ConfigError, InputError
 from nirboard.formats import files
+from nirboard.formats.containers.packing import ARCHIVE_SUFFIXES, COMPRESSION_SUFFIXES
 from nirboard.ingest.log_files import SourceFiles, find_files, why_empty
 from nirboard.lake.tables import by_path
 from nirboard.lake.workspace import URI, lake_folder
 
 _CATALOG_NAME = re.compile(r"(\w+|`[^`]+`)(\.(\w+|`[^`]+`)){1,2}")
-_FILE_SUFFIXES = (*files.LOG_SUFFIXES, ".gz", ".log", ".txt", ".traj")
+_FILE_SUFFIXES = (
+    *files.LOG_SUFFIXES,
+    *COMPRESSION_SUFFIXES,
+    *ARCHIVE_SUFFIXES,
+    ".log",
+    ".txt",
+    ".traj",
+)
 
 
 @dataclass(frozen=True)

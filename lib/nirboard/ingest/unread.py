@@ -17,6 +17,7 @@ from pyspark.sql import types as T
 from nirboard import identity
 from nirboard.config import SourceSettings
 from nirboard.formats import files
+from nirboard.formats.containers import packing
 from nirboard.formats.registry import load_readers
 from nirboard.ingest.decode import file_events, open_table, table_events
 from nirboard.ingest.log_files import SourceFiles
@@ -122,9 +123,7 @@ class SourceScanner:
 
 
 def _state(path: Path) -> str:
-    """A copy that keeps the size and the modification time still moves the change time."""
-    status = path.stat()
-    return f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return " ".join(map(str, (path, *packing.version(path))))
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from nirboard.config import Settings, SourceSettings
 from nirboard.errors import InputError
 from nirboard.events import IGNORED, REPLY_KINDS, VERDICT_KINDS, Event
 from nirboard.formats import files
+from nirboard.formats.containers.packing import is_compressed, size_of
 from nirboard.local.census import Census
 from nirboard.local.decoder import Decoder, Decoding
 from nirboard.local.losses import note_skipped
@@ -27,7 +28,6 @@ MOST_EVENTS: Final = 2_000_000
 #: A compressed file is taken to hold this many times its size.
 PACKING: Final = 10
 
-_PACKED: Final = (".gz", ".parquet")
 _CHUNK_BYTES: Final = 4 * 2**20
 # Below these, starting other processes takes longer than the work.
 _BYTES_TO_SHARE: Final = 4 * 2**20
@@ -73,7 +73,7 @@ def decode_files(
 ) -> DecodedLogs:
     """Decode and redact log files. It refuses more than fits in memory."""
     surveyed = files.survey(paths)
-    size = sum(log.stat().st_size * (PACKING if log.suffix in _PACKED else 1) for log in surveyed)
+    size = sum(map(_unpacked_size, surveyed))
     if size > MOST_BYTES:
         raise _too_large(f"{MOST_BYTES // 10**6} MB (a compressed file counts {PACKING} times)")
     chunks = files.split_all(surveyed, _CHUNK_BYTES)
@@ -100,6 +100,10 @@ def count_sessions(sessions: Mapping[str, list[Event]], scoring: Scoring) -> lis
 def formats_of(events: Iterable[Event]) -> set[str]:
     """Name the readers whose `assemble` a session's events must pass through."""
     return {event.format or "" for event in events if event.kind in REPLY_KINDS}
+
+
+def _unpacked_size(path: Path) -> int:
+    return size_of(path) * (PACKING if path.suffix == ".parquet" or is_compressed(path) else 1)
 
 
 def _on_every_core(

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple, Self, cast
 
 from nirboard.formats.containers.lines import LONGEST_LINE
-from nirboard.formats.containers.text import GZIP_FAULTS, TORN_GZIP, open_utf8
+from nirboard.formats.containers.packing import TORN_PACKING, UNPACKING_FAULTS
+from nirboard.formats.containers.text import open_utf8
 from nirboard.formats.records import REST_UNREAD, squeezed
 
 NO_HEADER = "no row of column names in the first 50 lines"
@@ -153,5 +154,5 @@ class _Lines:
                         return
                     self._credit += 4
                     yield line.removeprefix("\ufeff")  # also where two files were joined
-            except GZIP_FAULTS:
-                self.fault = TORN_GZIP
+            except UNPACKING_FAULTS:
+                self.fault = TORN_PACKING

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 from nirboard.errors import UnreadableError
+from nirboard.formats.containers.packing import size_of
 from nirboard.formats.records import ITEMS, Record, as_record, parse_record
 
 Form: TypeAlias = Literal["lines", "document", "delimited", "parquet", "packed"]
@@ -25,7 +26,7 @@ class Chunk:
 
     @classmethod
     def whole(cls, path: Path, form: Form) -> Self:
-        return cls(path, 0, path.stat().st_size, 1, form)
+        return cls(path, 0, size_of(path), 1, form)
 
 
 class Item(NamedTuple):

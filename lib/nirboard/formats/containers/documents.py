@@ -7,7 +7,8 @@ from itertools import islice
 
 from nirboard.formats.containers.chunks import Chunk, Item
 from nirboard.formats.containers.lines import Line
-from nirboard.formats.containers.text import TORN_GZIP, open_utf8, read_up_to
+from nirboard.formats.containers.packing import TORN_PACKING
+from nirboard.formats.containers.text import open_utf8, read_up_to
 from nirboard.formats.records import ITEMS, REST_UNREAD, TOO_DENSE, is_too_dense
 
 LARGEST_DOCUMENT = 256 * 2**20
@@ -26,7 +27,7 @@ def is_document(start: Iterable[Line]) -> bool:
     """Judged by a file's first three lines, since JSON Lines may open with a torn record."""
     first = list(islice((line for line in start if not line.data.startswith(_REMARKS)), 3))
     lines = [line.data for line in first]
-    if len(first) == 1 and first[0].fault:  # too long for a line, or in a torn gzip file
+    if len(first) == 1 and first[0].fault:  # too long for a line, or in a torn compressed file
         return True
     if len(lines) == 1 and lines[0].startswith(b"{"):
         return b"\r" in lines[0]  # records that end in CR alone
@@ -56,7 +57,7 @@ def read(chunk: Chunk) -> Iterator[Item]:
         return
     scanner = _Scanner(
         content.decode("utf-8-sig", "surrogateescape"),
-        TORN_GZIP if is_torn else f"{_TORN}; {REST_UNREAD}",
+        TORN_PACKING if is_torn else f"{_TORN}; {REST_UNREAD}",
     )
     while start := scanner.peek():
         yield scanner.array() if start == "[" else scanner.value()

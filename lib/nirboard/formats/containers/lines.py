@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from nirboard.formats.containers.chunks import Chunk, Item
-from nirboard.formats.containers.text import GZIP_FAULTS, TORN_GZIP, is_plain, open_utf8
+from nirboard.formats.containers.packing import TORN_PACKING, UNPACKING_FAULTS, size_of
+from nirboard.formats.containers.text import is_plain, open_utf8
 
 LONGEST_LINE = 64 * 2**20
 
@@ -22,7 +23,7 @@ class Line(NamedTuple):
 
 def split(path: Path, chunk_bytes: int) -> Iterator[Chunk]:
     """Costs one quick read of a large file, which is what gives each chunk its line numbers."""
-    size = path.stat().st_size
+    size = size_of(path)
     with open_utf8(path) as stream:
         start, line = 0, 1
         while size - start > chunk_bytes and is_plain(stream):
@@ -55,8 +56,8 @@ def read_lines(chunk: Chunk) -> Iterator[Line]:
                 elif data := data.removeprefix(codecs.BOM_UTF8).strip():
                     yield Line(number, data)
                 number += 1
-        except GZIP_FAULTS:
-            yield Line(number, b"", TORN_GZIP)
+        except UNPACKING_FAULTS:
+            yield Line(number, b"", TORN_PACKING)
 
 
 def _skip_line(stream: BufferedIOBase) -> None:

@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nirboard.formats.containers.chunks import Chunk, Item
-from nirboard.formats.containers.text import GZIP_FAULTS, open_bytes
+from nirboard.formats.containers.packing import UNPACKING_FAULTS, open_bytes, size_of
 from nirboard.formats.records import REST_UNREAD, Record
 
 _BATCH_ROWS = 1024
-_DAMAGE = (pa.ArrowException, OSError, ValueError, *GZIP_FAULTS)
+_DAMAGE = (pa.ArrowException, OSError, ValueError, *UNPACKING_FAULTS)
 _BAD_VALUE = (pa.ArrowException, ArithmeticError, LookupError, TypeError, ValueError)
 _UNREADABLE = object()
 _FORBIDDEN = "a cell holds text that is not UTF-8, or a value that its column's type forbids"
@@ -46,7 +46,7 @@ def read(chunk: Chunk) -> Iterator[Item]:
 def _groups(metadata: pq.FileMetaData, chunk: Chunk) -> Iterator[tuple[int, int]]:
     """Each with its first row's number. Placed by rows: pyarrow aborts on a damaged column size."""
     sizes = [max(metadata.row_group(n).num_rows, 0) for n in range(metadata.num_row_groups)]
-    before, rows, file_bytes = 0, sum(sizes), chunk.path.stat().st_size
+    before, rows, file_bytes = 0, sum(sizes), size_of(chunk.path)
     for index, size in enumerate(sizes):
         if size and chunk.start <= file_bytes * before // rows < chunk.stop:
             yield index, before + 1

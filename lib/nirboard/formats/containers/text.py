@@ -1,22 +1,17 @@
-"""A file's content: unzipped, and as UTF-8 whichever encoding it was saved in."""
+"""A file's content as UTF-8 whichever encoding it was saved in."""
 
 import codecs
-import gzip
 import io
 import math
 import re
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from nirboard.formats.records import GZIP_MAGIC, REST_UNREAD
-
-GZIP_FAULTS = (EOFError, gzip.BadGzipFile, zlib.error)
-TORN_GZIP = f"the gzip file is cut short or damaged from here on; {REST_UNREAD}"
+from nirboard.formats.containers.packing import UNPACKING_FAULTS, open_bytes, version
 
 _JUDGED_BYTES = 16 * 2**20
 _SAMPLE_LINES = 200
@@ -26,19 +21,9 @@ _TORN = re.compile(rb"[\xe0-\xf4][\x80-\xbf]{1,2}|[\xc2-\xf4]\Z")
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[io.BufferedIOBase]:
-    """Open a file's bytes, unzipped if it is gzip."""
-    with ExitStack() as stack:
-        file = stack.enter_context(path.open("rb"))
-        is_zipped = file.peek(2).startswith(GZIP_MAGIC)
-        yield stack.enter_context(gzip.GzipFile(fileobj=file)) if is_zipped else file
-
-
-@contextmanager
 def open_utf8(path: Path) -> Iterator[io.BufferedIOBase]:
     """Open a text file as UTF-8. Bytes that do not decode stay, so their record is rejected."""
-    stat = path.stat()
-    encoding = _encoding(path, (stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns))
+    encoding = _encoding(path, version(path))
     with open_bytes(path) as stream:
         yield stream if encoding == "utf_8" else io.BufferedReader(_Recoded(stream, encoding))
 
@@ -49,9 +34,9 @@ def is_plain(stream: io.BufferedIOBase) -> bool:
 
 
 def read_up_to(stream: io.BufferedIOBase, limit: int) -> tuple[bytes, bool]:
-    """The start of a stream, and whether a torn gzip ended it early."""
+    """The start of a stream, and whether torn compression ended it early."""
     content, is_torn = io.BytesIO(), True
-    with suppress(*GZIP_FAULTS):
+    with suppress(*UNPACKING_FAULTS):
         while block := stream.read1(min(limit - content.tell(), 2**20)):
             content.write(block)
         is_torn = False
