@@ -20,7 +20,7 @@ _Affix = Annotated[str, Field(min_length=1)]
 
 # What a cloud puts before a model's name: an ARN's head, a Vertex AI project, or an AWS region.
 _PLACE = re.compile(
-    r"arn:aws[a-z-]{0,16}:[a-z-]{1,32}:[a-z\d-]{0,32}:\w{0,12}:[a-z-]{1,64}/"
+    r"arn:aws[a-z-]{0,16}:[a-z-]{1,32}:[a-z\d-]{0,32}:\w{0,12}:(?:[^/]{1,128}/){1,4}"
     r"|(?<![^/])projects/[^/]{1,64}/locations/[^/]{1,64}/(?:publishers/[^/]{1,64}/models/)?"
     r"|(?<=/)[a-z]{2}(?:-gov)?-[a-z]{4,9}-\d/"
 )

@@ -189,3 +189,9 @@ def test_a_user_id_is_hidden_in_attributes_nested_json_and_partition_folders(tmp
     stored = str(asdict(event))
     assert [word for word in ("zoltanq", "hunter2", "pro") if word in stored] == ["pro"]
     assert event.attributes["who"] == json.loads(event.attributes["context"])["user_id"]
+
+
+def test_a_cloud_account_in_a_models_name_is_not_stored():
+    arn = "arn:aws:bedrock:us-west-2:" + "4" * 12 + ":application-inference-profile/k7x"
+    event = row(TURN | {"kind": "assistant", "model": arn, "assigned_model": f"bedrock/{arn}"})
+    assert (event.model, event.assigned_model) == ("k7x", "bedrock/k7x")

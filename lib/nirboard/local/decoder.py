@@ -33,6 +33,7 @@ from nirboard.local.census import Census
 from nirboard.local.grading import grade
 from nirboard.local.losses import FileWatch
 from nirboard.local.repeats import Repeats
+from nirboard.models import without_account
 from nirboard.privacy import Anonymiser, Key, RedactionRules, Redactor
 from nirboard.privacy.anonymiser import Keep
 
@@ -207,6 +208,7 @@ class Decoder:
         event.id = self._key.digest64(identity.essence(event, unique_ids=reader.unique_ids))
         if reader is not native.READER:
             people.attribute(event)
+        _drop_accounts(event)
         # A reader's ids may be plain digests of text, against which a guess could be checked.
         if event.event_id and reader is not native.READER:
             event.event_id = pseudonym("id", event.event_id)
@@ -258,6 +260,14 @@ def _overrule(events: list[Event], mapped: dict[str, Any]) -> None:
                 setattr(event, name, value)
         if "session_id" in mapped:  # the team's word is better than a guess from the content
             event.thread = event.parent_id = None
+
+
+def _drop_accounts(event: Event) -> None:
+    """Take the cloud account out of the names of models, which hints may hold too."""
+    event.model = event.model and without_account(event.model)
+    event.assigned_model = event.assigned_model and without_account(event.assigned_model)
+    if event.hints:
+        event.hints = {name: without_account(hint) for name, hint in event.hints.items()}
 
 
 def _assume_user(event: Event, mapped: Record) -> None:

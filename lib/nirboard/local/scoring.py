@@ -13,6 +13,7 @@ from nirboard.events import VERDICT_KINDS, Event
 from nirboard.formats import native
 from nirboard.formats.assembly import assemble
 from nirboard.formats.registry import BUILT_IN, load_readers
+from nirboard.formats.requests.fragments import UNJOINED
 from nirboard.local.billing import Bill
 from nirboard.local.decoder import ASSUMED_USER
 from nirboard.models import Models
@@ -127,7 +128,7 @@ class _Stored:
             counts.user_id = self._logged_user or counts.user_id
         if self.fault:  # its counts are partial, and a session with no model is on no board
             return replace(counts, model=None, attributes={READER_FAULT: self.fault})
-        return counts
+        return replace(counts, model=None) if UNJOINED in counts.attributes else counts
 
 
 def _priced(counts: Session, cost: float | None) -> Session:

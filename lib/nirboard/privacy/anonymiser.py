@@ -17,7 +17,7 @@ Keep = Literal["excerpts", "full", "none"]
 
 _EVENT_IDS: Final = ("event_id", "request_id", "call_id")
 _SESSION_IDS: Final = ("session_id", "parent_id", "task_id")
-_NAMES: Final = ("model", "assigned_model", "tool", "scenario", "track", "reason")
+_NAMES: Final = ("model", "assigned_model", "tool", "scenario", "track", "reason", "service_tier")
 
 #: The fields that many events have alike.
 _labels_of: Final = attrgetter(*_SESSION_IDS, *_NAMES)

@@ -142,6 +142,7 @@ def _summary(event: Event) -> str:
 
 
 def _report(inspection: "Inspection") -> None:
+    from nirboard.formats.requests.fragments import CAUSES, UNJOINED
     from nirboard.local.scoring import READER_FAULT
 
     warn = TerminalProgress().warn
@@ -159,5 +160,8 @@ def _report(inspection: "Inspection") -> None:
         warn(f"{fault} `nirboard run` would refuse these logs.")
     for remark in inspection.remarks:
         TerminalProgress().note(remark)
+    for cause, why in CAUSES.items():
+        if count := sum(s.counts.attributes.get(UNJOINED) == cause for s in inspection.sessions):
+            warn(f"left {plural(count, 'session')} without a model: {why}. Log a session_id.")
     totals = plural(len(inspection.sessions), "session"), plural(inspection.records, "record")
     err.print(plain(f"{' from '.join(totals)}, {len(inspection.rejected):,} rejected", "dim"))

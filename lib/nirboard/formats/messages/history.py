@@ -7,6 +7,7 @@ from typing import Any, Final
 from nirboard import identity
 from nirboard.events import REPLY_KINDS, Event
 from nirboard.formats.messages.dialects import message_events
+from nirboard.formats.messages.parts import HOSTED_FAILURE
 from nirboard.formats.messages.people import without_command
 from nirboard.formats.messages.values import structure
 from nirboard.formats.recent import Recent
@@ -58,7 +59,7 @@ def chain(history: list[Event], reply: list[Event], *, after: str = "") -> list[
     """Gives each event its id and place. `after` names history that the provider keeps."""
     events, link, seq = history + reply, after, -1
     for event in events:
-        if _is_bare_command(event):
+        if _is_unchained(event):
             event.event_id, event.seq = identity.digest(link, event.text), max(seq, 0)
         else:
             link, seq = identity.digest(link, *_content(event)), seq + 1
@@ -83,7 +84,7 @@ def opening(events: list[Event]) -> tuple[list[Event], list[Event]]:
 
 def history_thread(events: list[Event]) -> str:
     """A call's id tells two like replies apart, and survives a client that drops their text."""
-    asked, reply = opening([event for event in events if not _is_bare_command(event)])
+    asked, reply = opening([event for event in events if not _is_unchained(event)])
     call = next(((event.tool, event.call_id) for event in reply if event.call_id), None)
     answer = call or [_content(event) for event in reply]
     return identity.HISTORY + identity.digest([_content(event) for event in asked], answer)
@@ -115,8 +116,13 @@ def _name_results(events: list[Event]) -> None:
             event.tool = tools.get(str(event.call_id))
 
 
-def _is_bare_command(event: Event) -> bool:
-    """A slash command's markup is no part of the ids that lakes hold for what follows it."""
+def _is_unchained(event: Event) -> bool:
+    """Say whether an event is no part of the ids that lakes hold for what follows it.
+
+    Those are a slash command's markup, and the failure of a tool that the vendor runs.
+    """
+    if event.reason == HOSTED_FAILURE:
+        return True
     return event.kind == "user" and bool(event.text and not without_command(event.text))
 
 

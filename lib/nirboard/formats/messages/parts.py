@@ -1,7 +1,7 @@
 """The blocks, parts and items that messages are made of."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 from nirboard.events import Event
 from nirboard.formats.messages.tools import tool_call
@@ -9,6 +9,13 @@ from nirboard.formats.messages.values import canonical, first, mapping, structur
 
 Part: TypeAlias = dict[str, Any]
 
+#: The `reason` of a result that stands for the failed status of a tool that the vendor runs.
+HOSTED_FAILURE: Final = "the vendor's tool failed"
+
+_HOSTED_CALLS = (
+    "code_interpreter_call", "file_search_call", "image_generation_call", "mcp_call",
+    "web_search_call",
+)  # fmt: skip
 _TEXTS = ("text", "input_text", "output_text", "refusal")
 _ATTACHMENTS = (
     "image", "image_url", "input_image", "audio", "input_audio", "video", "file", "input_file",
@@ -65,6 +72,11 @@ def actions(parts: Iterable[Part]) -> Iterator[Event]:
             yield call(part)
             if part.get("type") == "mcp_call" and (outcome := first(part, "error", "output")):
                 yield result({**part, "output": outcome, "is_error": bool(part.get("error"))})
+            elif _type(part) in _HOSTED_CALLS and part.get("status") == "failed":
+                call_id = first(part, *_CALL_IDS)
+                yield Event(
+                    kind="tool_result", call_id=call_id, is_error=True, reason=HOSTED_FAILURE
+                )
 
 
 def call(part: Part) -> Event:
@@ -79,7 +91,8 @@ def result(part: Part) -> Event:
     outcome = mapping(body.get("run")) or body  # Amp keeps it one level down
     output = first(outcome, "content", "output", "response", "result", "error")
     is_error = first(outcome, "is_error", "isError")
-    if is_error is None and outcome.get("status") in _FAILED:
+    is_vendors_error = isinstance(output, dict) and _type(output).endswith("_tool_result_error")
+    if is_error is None and (is_vendors_error or outcome.get("status") in _FAILED):
         is_error = True
     text, exit_code = _shell_output(output) or (text_of(output), None)
     call_id = first(body, *_CALL_IDS)

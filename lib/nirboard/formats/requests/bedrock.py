@@ -8,6 +8,7 @@ from nirboard.formats.records import Record
 from nirboard.formats.requests import apis, bodies
 from nirboard.formats.requests.call import Call
 from nirboard.formats.requests.settling import gateway_reader
+from nirboard.models import without_account
 
 _OTHER_MODELS = ("embed", "rerank", "image", "stability.", "nova-canvas", "nova-reel")
 _STATUSES = {"ValidationException": 400, "AccessDeniedException": 403}
@@ -21,7 +22,7 @@ def decode(record: Record) -> list[Event]:
     """A large body is replaced by its path in S3, which is never followed."""
     sent, received = mapping(record.get("input")), mapping(record.get("output"))
     request, body = mapping(sent.get("inputBodyJson")), received.get("outputBodyJson")
-    model = _model(record["modelId"])
+    model = without_account(record["modelId"])
     if any(word in model for word in _OTHER_MODELS) or apis.is_embedding(request, body):
         return []
     response = bodies.read_response(body)
@@ -38,11 +39,6 @@ def decode(record: Record) -> list[Event]:
         status=_STATUSES.get(record.get("errorCode", "")),
         usage=response.usage or _counts(sent, received),
     ).events()
-
-
-def _model(model_id: str) -> str:
-    """An ARN holds an account's number, and differs by region."""
-    return model_id.rpartition("/")[2] if model_id.startswith("arn:") else model_id
 
 
 def _person(record: Record) -> str | None:

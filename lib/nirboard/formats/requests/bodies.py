@@ -1,14 +1,20 @@
 """What a request and a response say, whichever API they belong to."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from nirboard.events import Event
-from nirboard.formats.messages import events_of, first, mapping, structure, usage_fields
+from nirboard.formats.messages import (
+    events_of,
+    first,
+    mapping,
+    service_tier,
+    structure,
+    usage_fields,
+)
 from nirboard.formats.native import is_placeholder
 from nirboard.formats.records import Record
-from nirboard.formats.requests import streams
+from nirboard.formats.requests import clients, streams
 
 REDACTED = "redacted-by-litellm"
 
@@ -21,10 +27,6 @@ _TAG_KEYS = (
     "metadata", "requestMetadata", "request_metadata", "request_tags", "databricks_options",
     "context", "custom_inputs",
 )  # fmt: skip
-
-# Claude Code appends its session to the user's id. That is no session for us: it also covers the
-# side calls, on other models, that name a conversation or run a sub-agent.
-_USER_AND_SESSION = re.compile(r"(user_\w+?)_account_[\w-]*_session_[\w-]+")
 
 
 @dataclass(slots=True, kw_only=True)
@@ -93,10 +95,24 @@ def session_in(*places: Record) -> Any:
 
 
 def user_in(*places: Record) -> Any:
-    user = _tagged(_USER_KEYS, places)
-    if isinstance(user, str) and len(user) < 256 and (found := _USER_AND_SESSION.fullmatch(user)):
-        return found[1]
-    return first(mapping(user), "account_uuid", "device_id") or user
+    return clients.user_and_session(_tagged(_USER_KEYS, places))[0]
+
+
+def client_session_in(*places: Record) -> Any:
+    return identifier(clients.user_and_session(_tagged(("user_id",), places))[1])
+
+
+def declined_by(body: Record, asked_for: Any) -> Any:
+    """Return the model that was meant to answer, if the response says that another took over."""
+    for block in _entries(body.get("content")):
+        if block.get("type") == "fallback":
+            return mapping(first(block, "from", "from_")).get("model") or asked_for
+    steps = _entries(mapping(body.get("usage")).get("iterations"))
+    return asked_for if any(step.get("type") == "fallback_message" for step in steps) else None
+
+
+def _entries(value: Any) -> list[Record]:
+    return [mapping(entry) for entry in value] if isinstance(value, list) else []
 
 
 def _tagged(keys: tuple[str, ...], places: tuple[Record, ...]) -> Any:
@@ -122,6 +138,8 @@ def _reply_messages(body: Record) -> Any:
 
 def _usage(body: Record) -> dict[str, Any]:
     usage = mapping(first(body, "usage", "usageMetadata"))
+    if tier := service_tier(body):
+        usage = usage | {"service_tier": tier}
     is_anthropic = "content" in body and "input_tokens" in usage
     return billed(usage, cache_included=not is_anthropic and "inputTokens" not in usage)
 

@@ -6,9 +6,10 @@ from typing import Any
 
 from nirboard import identity
 from nirboard.events import REPLY_KINDS, UNLOGGED, Event
+from nirboard.formats.messages import billed_steps
 from nirboard.formats.messages.history import chain, history_thread, opening, unread_part
 from nirboard.formats.records import Record
-from nirboard.formats.requests import bodies, settling
+from nirboard.formats.requests import bodies, clients, settling
 from nirboard.formats.requests.bodies import Response
 from nirboard.formats.times import parse_time
 
@@ -26,6 +27,7 @@ class Call:
     other_ids: Sequence[Any] = ()  # by which a rating may name the call
     session_id: Any = None
     doubtful_session_id: Any = None  # may be new on every call
+    client_session_id: Any = None  # a harness's own, which its side calls carry too
     user_id: Any = None
     time: Any = None
     ended: Any = None
@@ -45,6 +47,10 @@ class Call:
         self.user_id = self.user_id or bodies.user_in(request, response.body)
         self.asked_for = self.asked_for or request.get("model")
         self.model = self.model or response.model or self.asked_for
+        self.client_session_id = self.client_session_id or bodies.client_session_in(request)
+        self.fell_back_from = self.fell_back_from or bodies.declined_by(
+            response.body, self.asked_for
+        )
         self.failed = self.failed or response.failed or _is_error(self.status)
         self.usage = self.usage or response.usage
         self.cost = response.cost if self.cost is None else self.cost
@@ -61,9 +67,10 @@ class Call:
         events = [
             *([] if is_stray else said),  # until a reply places it, it could be anyone's opening
             *self._aliases(history if is_opening else []),
+            *self._other_steps(said),
             self._bill(said, history),
         ]
-        return self._placed(events, said)
+        return self._in_client_session(self._placed(events, said), history)
 
     @property
     def _request_id(self) -> Any:
@@ -109,6 +116,33 @@ class Call:
     def _opening_name(self, first_words: list[Event], later: int = 0) -> str:
         slot = self.time and self.time // _RETRY_SLOT_MICROSECONDS + later
         return identity.HISTORY + identity.digest(first_words[-1].event_id, self.user_id, slot)
+
+    def _other_steps(self, said: list[Event]) -> list[Event]:
+        """Return the steps billed beside the reply. A logged cost is that of the whole call."""
+        body = self.response.body
+        is_vendors_own = "content" in body and self.usage == self.response.usage
+        steps = billed_steps(body.get("usage"), self.model) if is_vendors_own else []
+        for n, step in enumerate(steps):
+            step.event_id = identity.digest(self._request_id, self.time, "step", n)
+            step.time, step.seq = self.ended, said[-1].seq if said else None
+            step.cost_usd = None if self.cost is None else 0.0
+        return steps
+
+    def _in_client_session(self, events: list[Event], history: list[Event]) -> list[Event]:
+        """Add the event that joins the call's thread to its client's session.
+
+        The thread stays as it is, since the ids of stored events depend on it.
+        """
+        session, bill = self.client_session_id, events[-1]
+        if not session or not bill.thread or clients.is_side_call(self.request, history):
+            return events
+        if clients.is_subagent(self.request):
+            for event in events:
+                event.subagent = True
+        link = Event(kind="meta", thread=bill.thread, user_id=self.user_id, parent_id=session)
+        link.session_id = bill.session_id or session
+        link.event_id = identity.digest(link.session_id, session)
+        return [link, *events]
 
     def _bill(self, said: list[Event], history: list[Event]) -> Event:
         is_logged = self.response.is_logged and (history or self.is_bare)

@@ -1,13 +1,14 @@
 """LiteLLM's standard logging payload, and the rows of its `LiteLLM_SpendLogs` table."""
 
+import base64
 import re
 import string
 from typing import Any
 
 from nirboard.events import REPLY_KINDS, Event
 from nirboard.experiment import marks
-from nirboard.formats.messages import first, mapping, structure
-from nirboard.formats.records import Record
+from nirboard.formats.messages import first, mapping, service_tier, structure
+from nirboard.formats.records import Record, passed_over
 from nirboard.formats.requests import bodies
 from nirboard.formats.requests.call import Call
 from nirboard.formats.requests.settling import are_different_models, gateway_reader
@@ -18,6 +19,8 @@ _CONVERSATION_CALL = re.compile(
     r"|pass_through_endpoint|a?llm_passthrough_route|"
 )
 _CUT = re.compile(r"\.\.\. \(litellm_truncated[^()]{0,512}\)(?: \.\.\.)?")
+_HEALTH_CHECK = "litellm-internal-health-check"
+_WRAPPED_ID = re.compile(rb"litellm:.*;response_id:([\w.:-]+)")
 _WORD = string.ascii_letters + string.digits + string.punctuation
 
 
@@ -26,8 +29,12 @@ def decode(record: Record) -> list[Event]:
         return []
     if "embed" in str(record.get("model")):
         return []
-    logged = mapping(mapping(record.get("metadata")).get("spend_logs_metadata"))
+    metadata = mapping(record.get("metadata"))
+    if _is_gateways_own(record, metadata):
+        return [passed_over("the gateway's own call")]
+    logged = mapping(metadata.get("spend_logs_metadata"))
     events = _call(record, logged).events()
+    events[:0] = _providers_name(events[-1])
     if marks.MODEL in logged:
         _note_assignment(events, logged, answered=record.get("model_group"))
     for event in events:
@@ -36,6 +43,34 @@ def decode(record: Record) -> list[Event]:
             for text in (event.text, event.command, event.arguments)
         )
     return events
+
+
+def _is_gateways_own(record: Record, metadata: Record) -> bool:
+    """Say whether LiteLLM made the call itself: a health check, a router's classifier, a judge."""
+    tags = structure(record.get("request_tags"))
+    names = [record.get("api_key"), metadata.get("user_api_key_alias")]
+    is_probe = _HEALTH_CHECK in (names + tags if isinstance(tags, list) else names)
+    return is_probe or bool(metadata.get("internal_call_origin"))
+
+
+def _providers_name(bill: Event) -> list[Event]:
+    """Link the provider's id for a response, by which the next call names it, to LiteLLM's.
+
+    LiteLLM wraps that id in base64. Where it encrypts it as well, the link is lost.
+    """
+    try:
+        wrapped = base64.b64decode(str(bill.request_id).removeprefix("resp_"))
+    except ValueError:
+        return []
+    if not (found := _WRAPPED_ID.fullmatch(wrapped)):
+        return []
+    name = found[1].decode()
+    if bill.thread:
+        link = Event(kind="meta", thread=bill.thread, request_id=name)
+    else:
+        link = Event(kind="meta", session_id=name, parent_id=bill.session_id)
+    link.event_id, link.user_id = name, bill.user_id
+    return [link]
 
 
 def _note_assignment(events: list[Event], logged: Record, *, answered: Any) -> None:
@@ -73,6 +108,7 @@ def _call(record: Record, logged: Record) -> Call:
         other_ids=[record.get("litellm_call_id") or metadata.get("litellm_call_id")],
         session_id=bodies.session_in(*tags),
         doubtful_session_id=bodies.identifier(first(record, "session_id", "trace_id")),
+        client_session_id=bodies.client_session_in(*tags, {"user_id": record.get("end_user")}),
         user_id=bodies.user_in(*tags, request) or next(filter(bodies.identifier, users), None),
         time=record.get("startTime"),
         ended=record.get("endTime"),
@@ -117,11 +153,13 @@ def _fell_back_from(record: Record, metadata: Record, request: Record, model: An
 
 
 def _usage(record: Record, metadata: Record, response: bodies.Response) -> dict[str, Any]:
-    return (
+    usage = (
         bodies.billed(metadata.get("usage_object"), cache_included=True)
         or response.usage
         or bodies.billed(record, cache_included=True)
     )
+    tier = service_tier(response.body)
+    return usage | {"service_tier": tier} if usage and tier else usage
 
 
 def _cost(record: Record) -> Any:

@@ -10,6 +10,7 @@ from nirboard.formats.messages.history import RESENT, each_once
 from nirboard.formats.reader import Reader, Vantage
 from nirboard.formats.recent import Recent
 from nirboard.formats.records import Record
+from nirboard.formats.requests.fragments import flag_fragments
 
 # The caller's own mistakes, such as a misspelt model. Trying another then is no fallback.
 _CALLERS_FAULT = ("400", "401", "403", "404", "422")
@@ -25,7 +26,12 @@ def gateway_reader(
     name: str, recognises: Callable[[Record], bool], decode: Callable[[Record], Iterable[Event]]
 ) -> Reader:
     return Reader(
-        name=name, recognises=recognises, decode=decode, assemble=assemble, vantage=Vantage.GATEWAY
+        name=name,
+        recognises=recognises,
+        decode=decode,
+        assemble=assemble,
+        vantage=Vantage.GATEWAY,
+        version=2,
     )
 
 
@@ -35,7 +41,8 @@ def hints(**given: Any) -> dict[str, str]:
 
 
 def assemble(events: Iterable[Event]) -> Iterator[Event]:
-    return _with_fallback(_each_call_once(_without_retries(each_once(events))))
+    said = _without_retries(each_once(flag_fragments(events)))
+    return _with_fallback(_each_call_once(said))
 
 
 def _hint(event: Event, name: str) -> str | None:
@@ -97,7 +104,7 @@ def _with_fallback(events: Iterable[Event]) -> Iterator[Event]:
     """A session counts for the model meant to open it. Said last, so a logged assignment wins."""
     failure = success = None
     for event in events:
-        if _hint(event, "call") and success is None:
+        if _hint(event, "call") and not event.subagent and success is None:
             if event.kind == "usage":
                 success = event
             elif _hint(event, "status") not in _CALLERS_FAULT:

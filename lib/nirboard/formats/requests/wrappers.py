@@ -69,6 +69,9 @@ def _call(record: Record, request: Any, body: Any) -> Call:
     own = {} if body is record else record
     held = mapping(own.get("response")) if response.body is not own.get("response") else {}
     seconds = first(own, "latency_sec", "latency_s", "duration_s", "duration_seconds")
+    usage = response.usage or usage_beside(own)
+    if usage and "custom_id" in own and str(own.get("id")).startswith("batch_req_"):
+        usage = usage | {"service_tier": "batch"}
     return Call(
         request=asked,
         response=response,
@@ -83,7 +86,7 @@ def _call(record: Record, request: Any, body: Any) -> Call:
         fell_back_from=fallback(asked, response.model),
         failed=bool(first(own, "error", "exception")),
         status=first(own, "status_code", "statusCode", "status") or first(held, "status_code"),
-        usage=response.usage or usage_beside(own),
+        usage=usage,
         cost=price(own),
         is_bare=request is None,
     )
