@@ -4,14 +4,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Final
 
-from nirboard.formats.benchmarks import harbor, swe_bench, tau2, terminal_bench
+from nirboard.formats.benchmarks import harbor, inspect_ai, swe_bench, tau2, terminal_bench
 from nirboard.formats.benchmarks.trials import Roles
 from nirboard.formats.containers.forms import unpacked
 from nirboard.formats.harnesses.folders import placed_sessions
 from nirboard.formats.records import Record
 
 # Harbor comes first, since a trial's folder may hold another benchmark's report.
-_LAYOUTS: Final = (harbor.roles, terminal_bench.roles, tau2.roles, swe_bench.roles)
+_LAYOUTS: Final = (
+    harbor.roles,
+    terminal_bench.roles,
+    tau2.roles,
+    inspect_ai.roles,
+    swe_bench.roles,
+)
 
 
 def survey(paths: Sequence[Path]) -> dict[Path, Record]:

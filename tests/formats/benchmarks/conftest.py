@@ -29,6 +29,7 @@ def trials(inspect):
     def trials(files):
         found = inspect(files)
         assert [event.reason for event in found.rejected] == []
+        assert found.faults == []
         rows = [session.counts for session in found.sessions]
         assert {(row.track, row.verdict_source) for row in rows} == {("benchmark", "outcome")}
         assert len({row.started is None for row in rows}) == 1, "a window would leave some out"

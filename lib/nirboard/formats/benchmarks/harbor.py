@@ -10,7 +10,7 @@ from typing import Any, Final
 from nirboard import identity
 from nirboard.formats.benchmarks.trials import Roles, Trial, as_results, as_trajectory
 from nirboard.formats.containers.peeking import peek, peek_text
-from nirboard.formats.messages import first, mapping, usage_fields
+from nirboard.formats.messages import first, mapping
 from nirboard.formats.records import Record
 
 _RESULTS: Final = ("result.json", "results.json")
@@ -24,7 +24,7 @@ def roles(paths: Sequence[Path]) -> Roles:
     leads = {path.parent: path for path, held in results.items() if _is_config(held)}
     leads |= {path.parent: path for path, held in results.items() if _is_result(held)}
     members = defaultdict(list)
-    for path in paths:
+    for path in paths if leads else ():
         if folder := next((folder for folder in path.parents if folder in leads), None):
             members[folder].append(path)
     jobs = {folder.parent for folder in leads}
@@ -37,8 +37,7 @@ def roles(paths: Sequence[Path]) -> Roles:
     found: Roles = {p: None for p in paths if p.parent in jobs and p.name in _JOB_FILES}
     for path, held in results.items():
         if "n_total_trials" in held:  # a job's summary, which may repeat its trials' results
-            listed = [_trial(one) for one in held.get("trial_results") or () if _is_result(one)]
-            found[path] = as_results(listed) if listed else None
+            found[path] = _summary(held.get("trial_results"), has_folders=path.parent in jobs)
     for folder, lead in leads.items():
         trial = _trial(results[lead])
         trial = replace(trial, started=trial.started or starts.get(folder.parent))
@@ -52,6 +51,12 @@ def roles(paths: Sequence[Path]) -> Roles:
         }  # torn
         found[lead] = as_results([trial])
     return found
+
+
+def _summary(results: Any, *, has_folders: bool) -> Record | None:
+    if isinstance(results, list) and results:
+        return as_results([_trial(result) for result in results if _is_result(result)])
+    return None if has_folders else {}
 
 
 def _is_result(held: Any) -> bool:
@@ -86,7 +91,8 @@ def _trial(result: Record) -> Trial:
         fault=_SEVERAL_REWARDS if len(rewards) > 1 and "reward" not in rewards else None,
         started=result.get("started_at"),
         judged=result.get("finished_at"),
-        usage=usage_fields(tokens, cache_included=True) | {"cost_usd": used.get("cost_usd")},
+        tokens=tokens,
+        cost=used.get("cost_usd"),
     )
 
 

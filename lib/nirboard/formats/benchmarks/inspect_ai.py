@@ -1,27 +1,54 @@
 """Inspect's evaluation logs: one JSON document, or an `.eval` archive with a member per sample."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Final
 
 from nirboard import identity
+from nirboard.errors import UnreadableError
 from nirboard.events import Event
-from nirboard.formats.benchmarks.trials import Trial, trial_events
+from nirboard.formats.benchmarks.trials import Roles, Trial, trial_events
+from nirboard.formats.containers.peeking import peek
 from nirboard.formats.messages import first, mapping, message_events, text_of, tool_call
 from nirboard.formats.reader import Reader
-from nirboard.formats.records import Record
+from nirboard.formats.records import BESIDE, Record
 
 _GRADES: Final = {"c": 1, "p": 0.5, "i": 0, "n": 0, "yes": 1, "true": 1, "no": 0, "false": 0}
+_SPEC: Final = ("task", "model", "task_id", "run_id", "created", "headline_metric")
 _ATTACHMENT: Final = "attachment://"
 
 
+def roles(paths: Sequence[Path]) -> Roles:
+    """Tell each sample in an archive what its header says, and pass over the summaries."""
+    headers = {path.parent.parent: path for path in paths if path.match("_journal/start.json")}
+    headers |= {path.parent: path for path in paths if path.name == "header.json"}
+    logs = {root: log for root, path in headers.items() if _is_log(log := peek(path))}
+    specs = {root: {name: log["eval"].get(name) for name in _SPEC} for root, log in logs.items()}
+    found: Roles = {}
+    for path in paths if specs else ():
+        if root := next((folder for folder in path.parents if folder in specs), None):
+            is_sample = path.relative_to(root).parts[0] == "samples"
+            found[path] = {"eval": specs[root]} if is_sample else None
+    return found
+
+
 def recognises(record: Record) -> bool:
+    return _is_log(record) or {"id", "epoch", "input", "target"} <= record.keys()
+
+
+def _is_log(record: Record) -> bool:
     return isinstance(spec := record.get("eval"), dict) and {"task", "model"} <= spec.keys()
 
 
 def decode(record: Record) -> list[Event]:
-    samples = record.get("samples") or ()
-    return [event for sample in samples for event in _sample(sample, record["eval"])]
+    if _is_log(record):
+        return [
+            e for sample in record.get("samples") or () for e in _sample(sample, record["eval"])
+        ]
+    if spec := mapping(record.get(BESIDE)).get("eval"):
+        return _sample(record, spec)
+    raise UnreadableError("an Inspect sample names no task; name its whole log")
 
 
 def _sample(sample: Record, spec: Record) -> list[Event]:
@@ -107,4 +134,4 @@ def _bill(usage: Record, model: str) -> Event:
     )
 
 
-READER = Reader(name="inspect_ai", recognises=recognises, decode=decode)
+READER = Reader(name="inspect_ai", recognises=recognises, decode=decode, uses_neighbours=True)

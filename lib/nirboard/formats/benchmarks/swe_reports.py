@@ -15,8 +15,11 @@ _REPORT_FOLDERS: Final = (
 _ATTEMPTED: Final = (
     "submitted_ids", "completed_ids", "unresolved_ids", "empty_patch_ids", "error_ids", "generated",
 )  # fmt: skip
+_INSTANCE_REPORTS: Final = ("report.json", "per_instance_details.json")
 _UNFINISHED: Final = ("no_generation", "no_logs")
-_MENTIONS_VERDICTS: Final = re.compile(r'"(?:resolved(?:_ids|_instances)?|total_instances)"')
+_MENTIONS_VERDICTS: Final = re.compile(
+    r'"(?:resolved_ids|submitted_ids|completed_ids|total_instances)"'
+)
 _OPENING: Final = 2**12
 
 
@@ -47,7 +50,7 @@ def find_reports(paths: Sequence[Path]) -> Iterator[SweReport]:
             yield SweReport(
                 path, _root(path.parent), None, listed, frozenset(_ids(held, "resolved"))
             )
-        elif held and all(map(_is_verdict, held.values())):
+        elif path.name in _INSTANCE_REPORTS and held and all(map(_is_verdict, held.values())):
             folder = path.parent.parent if path.parent.name in held else path.parent
             judged = {task: entry["resolved"] for task, entry in held.items()}
             yield SweReport(path, *run_of(folder), judged)
@@ -67,7 +70,7 @@ def _root(folder: Path) -> Path:
 
 def _may_be_report(path: Path) -> bool:
     """Judge by its name or its opening, so that a folder of large logs is not parsed twice."""
-    is_named = path.name in ("report.json", "results.json")
+    is_named = path.name in (*_INSTANCE_REPORTS, "results.json")
     return is_named or bool(_MENTIONS_VERDICTS.search(peek_text(path, _OPENING)))
 
 

@@ -38,7 +38,7 @@ def roles(paths: Sequence[Path]) -> Roles:
             torn.add(path)
 
     found: Roles = {}
-    for path in paths:
+    for path in paths if leads else ():
         for folder in path.parents:
             run, named = folder.parent.parent, _TRIAL_FOLDER.fullmatch(folder.name)
             if run in leads and (folder in folders or named or folder.name in results[run]):
@@ -55,7 +55,8 @@ def roles(paths: Sequence[Path]) -> Roles:
 
 
 def _is_result(held: Any) -> bool:
-    return isinstance(held, dict) and {"trial_name", "task_id", "is_resolved"} <= held.keys()
+    is_named = isinstance(held, dict) and isinstance(held.get("trial_name"), str)
+    return is_named and {"task_id", "is_resolved"} <= held.keys()
 
 
 def _trial(result: Record, settings: Record) -> Trial:
@@ -76,7 +77,7 @@ def _trial(result: Record, settings: Record) -> Trial:
         started=result.get("trial_started_at") or first(settings, "start_time", "created_at"),
         judged=result.get("trial_ended_at"),
         prompt=result.get("instruction"),
-        usage={
+        tokens={
             "input_tokens": result.get("total_input_tokens"),
             "output_tokens": result.get("total_output_tokens"),
         },

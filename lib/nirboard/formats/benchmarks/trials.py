@@ -1,6 +1,7 @@
 """A trial: one attempt by one model at one task. Its verdict and its trajectory may lie apart."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Final, TypeAlias
@@ -8,6 +9,8 @@ from typing import Any, Final, TypeAlias
 from nirboard import identity
 from nirboard.errors import UnreadableError
 from nirboard.events import ASIDE_KINDS, IGNORED, UNJUDGED, Event
+from nirboard.formats import native
+from nirboard.formats.messages import usage_fields
 from nirboard.formats.reader import Reader, Vantage
 from nirboard.formats.records import STAND_INS, Record
 
@@ -29,7 +32,8 @@ class Trial:
     started: Any = None
     judged: Any = None
     prompt: str | None = None
-    usage: Mapping[str, Any] = field(default_factory=dict)
+    tokens: dict[str, Any] = field(default_factory=dict)  # its input includes the cache
+    cost: Any = None
     fault: str | None = None  # why its verdict cannot be told
 
     def session_fields(self) -> dict[str, Any]:
@@ -56,7 +60,8 @@ def _verdict(trial: Trial) -> Event:
         return Event(kind="outcome", event_id=UNJUDGED, value=0, hints={UNJUDGED: "true"})
     if not isinstance(trial.score, int | float) or not 0 <= trial.score <= 1:
         raise UnreadableError("a trial's score is not one number from 0 to 1")
-    return Event(kind="outcome", event_id="verdict", value=float(trial.score), time=trial.judged)
+    is_solved = math.isclose(trial.score, 1, abs_tol=1e-6)  # partial credit is no success
+    return Event(kind="outcome", event_id="verdict", value=is_solved, time=trial.judged)
 
 
 def as_results(trials: list[Trial]) -> Record:
@@ -77,7 +82,7 @@ def links(events: list[Event], beside: Record) -> Iterator[Event]:
         return
     trial = next(iter(attempts.values())) if len(attempts) == 1 else attempts.get(first.task_id)
     if trial:
-        yield Event(
+        link = Event(
             kind="meta",
             event_id=identity.digest(trial.session, first.session_id, first.thread),
             thread=first.thread,
@@ -87,13 +92,16 @@ def links(events: list[Event], beside: Record) -> Iterator[Event]:
             seq=-1,  # the trial's word on the task comes before the trajectory's guess
             **trial.session_fields(),
         )
+        native.check(link)
+        yield link
 
 
 def _decode(record: Record) -> list[Event]:
     trial: Trial = record[_TRIAL]
     events = [Event(kind="user", text=trial.prompt)] if trial.prompt else []
-    if usage := {name: amount for name, amount in trial.usage.items() if amount}:
-        events.append(Event(kind="usage", model=trial.model, **usage))
+    if any(trial.tokens.values()) or trial.cost:
+        tokens = usage_fields(trial.tokens, cache_included=True)
+        events.append(Event(kind="usage", model=trial.model, cost_usd=trial.cost or None, **tokens))
     for event in events:
         event.time = trial.started
     return trial_events(trial, events)
