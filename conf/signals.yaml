@@ -723,7 +723,7 @@ signals:
         patterns:
           - '(?i)\A\W*(?:(?:error|tool_use_error)\W+)?(?:the )?user (?:doesn.t want to|does not want to|(?:has )?(?:rejected|denied|declined|cancell?ed|aborted|refused|skipped|interrupted)|chose not to|did not approve)'
           - '(?i)\A\W*(?:[\w()"{}]+:? ){0,8}\W*(?:rejected|denied|declined|cancell?ed|aborted|interrupted|stopped|skipped) by (?:the )?user'
-          - '(?i)\A\W*permission (?:to use|for this) .*(?:denied|rejected)'
+          - '\A\W*(?:\w+\W+)?Permission for this tool use was denied\. .{0,200}The user (?:said|declined)'
           - '(?:^\[Request interrupted by user.*\]|^(?:<error>)?Command was aborted before completion.*)\s*\z'
           - '\A\W*用户(?:已)?(?:拒绝|取消|中断)'
       harness_time_limit:
@@ -732,11 +732,13 @@ signals:
         patterns:
           - '(?i)\A\W*(?:error\W+)?(?:the )?(?:command|execution|process|tool call) (?:has |was )?(?:timed out|exceeded .*time)'
           - '(?i)^\W*command timed out.*\s*\z'
-      harness_policy:
+      harness_policy: &harness_policy
         cause: environment
         score: 0.98
         patterns:
           - '(?i)\A\W*(?:\w+:? ){0,5}(?:(?:blocked|denied|rejected) by (?:\w+ )?(?:policy|sandbox|hook)|failed in sandbox|sandbox denied)'
+          - '(?is)\A\W*(?:\w+\W+)?permission (?:to use|for this) .*(?:denied|rejected|not settled)'
+          - '\A\W*(?:\w+\W+)?(?:Claude requested permissions to |Hook PreToolUse:\S+ denied|PreToolUse:\S+ hook (?:blocking )?error|This command requires approval)'
       malformed_call:
         cause: model
         score: 0.98
@@ -1004,6 +1006,7 @@ signals:
     # Matched against the opening of a result that failed. The highest score decides.
     rules:
       declined: *declined
+      harness_policy: *harness_policy
       sibling_failed:
         score: 0.98
         patterns:

@@ -34,6 +34,9 @@ USER: Final = "user:"
 #: Events that name only a request. They join the session that made it.
 REQUEST: Final = "request:"
 
+#: Starts a `request_id` that names a line. Sessions that hold the same line are copies, and join.
+COPY: Final = "copy:"
+
 #: When several threads hold one request, it belongs to the first of these, after a session id.
 CLAIMS: Final = (USER, FILE, RECORD, TRACE, HISTORY, REQUEST)
 

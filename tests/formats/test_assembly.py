@@ -47,3 +47,17 @@ def test_the_latest_revision_of_a_rating_stands_and_a_deleted_one_counts_for_not
     revisions = [("a", 3, 0.0), ("a", 1, 1.0), ("b", 2, 1.0), ("b", 4, None), (None, 0, 1.0)]
     events = [Event(kind="feedback", event_id=i, time=time, value=v) for i, time, v in revisions]
     assert [(e.event_id, e.value) for e in assemble(events, (), READERS)] == [(None, 1), ("a", 0)]
+
+
+def test_a_nearer_log_with_no_words_yields_to_one_that_has_them():
+    silent = [Event(kind="assistant", format="client", output_tokens=7)]
+    turn = Event(kind="user", format="tracer", text="Fix it.")
+    assert kept([*silent, turn, *TRACED[:2]]) == [
+        ("tracer", "user"),
+        ("tracer", "assistant"),
+        ("tracer", "usage"),
+    ]
+
+
+def test_a_stored_turn_that_a_newer_rule_gives_to_a_program_is_dropped():
+    assert kept([Event(kind="user", format="client", text="<heartbeat>Look.</heartbeat>")]) == []

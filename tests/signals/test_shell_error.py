@@ -129,7 +129,7 @@ def test_signals(judge, command, status, output, expected):
 
 @cases(
     ("rm -r out", True, "The user declined to run this command.", "user"),
-    ("rm -r out", True, "Permission to use Bash has been denied.", "user"),
+    ("rm -r out", True, "Permission to use Bash has been denied.", "environment"),
     ("rm -r out", 1, "Tool call cancelled by the user", "user"),
     ("make", True, "cc a.c\n[Request interrupted by user for tool use]", "user"),
     ("grep -r beta .", True, "Command timed out", "environment"),

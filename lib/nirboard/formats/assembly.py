@@ -1,10 +1,12 @@
 """Turns a session's stored events into what happened, each thing once."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any, Final
 
 from nirboard.events import SESSION_FIELDS, VERDICT_KINDS, Event
 from nirboard.formats import native
+from nirboard.formats.file_order import in_file_order
 from nirboard.formats.messages.people import is_automatic
 from nirboard.formats.messages.tools import with_windows_command
 from nirboard.formats.reader import Reader, Vantage
@@ -13,6 +15,9 @@ from nirboard.scales import SCALE
 #: A verdict waits for its revisions until this many more have come.
 _VERDICTS_KEPT: Final = 10_000
 
+#: The choice between two logs of one session is made on this many of its first events.
+_EVENTS_HELD: Final = 10_000
+
 #: The format of an empty event, which readers pass on, at which older verdicts are let go.
 _PAUSE: Final = "(pause)"
 
@@ -20,19 +25,24 @@ _PAUSE: Final = "(pause)"
 def assemble(
     events: Iterable[Event], formats: Collection[str], readers: Mapping[str, Reader]
 ) -> Iterator[Event]:
-    """`formats` are those in which the session has replies. Its latest verdicts come last."""
+    """Give what happened in a session, with its latest verdicts last.
+
+    `formats` are those in which it has replies, or all of its formats if it has none.
+    """
     witnesses = [readers[name] for name in sorted(formats) if name in readers]
-    nearest = min((reader.vantage for reader in witnesses), default=Vantage.GATEWAY)
-    farther = {name for name, reader in readers.items() if reader.vantage > nearest}
+    vantages = sorted({reader.vantage for reader in witnesses}) or [Vantage.GATEWAY]
 
     verdicts: list[Event] = []
     stream = _without_verdicts(map(with_windows_command, events), verdicts)
+    if appended := {reader.name for reader in witnesses if reader.append_only}:
+        stream = in_file_order(stream, appended)
     for settle in dict.fromkeys(reader.assemble for reader in witnesses):
         stream = settle(stream) if settle else stream
-    for event in _nearest_only(stream, farther):
+    stream = (one for one in stream if one.format == native.READER.name or not is_automatic(one))
+    for event in _best_witness(stream, vantages, readers):
         if event.format == _PAUSE:
             yield from _settled(verdicts, keep=_VERDICTS_KEPT)
-        elif event.format == native.READER.name or not is_automatic(event):
+        else:
             yield event
     yield from _settled(verdicts, keep=0)
 
@@ -47,12 +57,34 @@ def _without_verdicts(events: Iterable[Event], verdicts: list[Event]) -> Iterato
             yield event
 
 
-def _nearest_only(events: Iterable[Event], farther: Collection[str]) -> Iterator[Event]:
-    """A farther log adds what it knows of the session, and usage or failed calls if need be."""
+def _best_witness(
+    events: Iterator[Event], vantages: list[Vantage], readers: Mapping[str, Reader]
+) -> Iterator[Event]:
+    """Keep the nearest log that shows a person's words: a tracer may be told to record none."""
+    held: list[Event] = []
+    heard: set[Vantage] = set()
+    if len(vantages) > 1:
+        for event in islice(events, _EVENTS_HELD):
+            held.append(event)
+            if event.kind == "user" and (event.text or event.erased) and event.format in readers:
+                heard.add(readers[event.format].vantage)
+                if vantages[0] in heard:
+                    break
+    best = min(heard.intersection(vantages), default=vantages[0])
+    others = {
+        name
+        for name, reader in readers.items()
+        if reader.vantage > best or vantages[0] <= reader.vantage < best
+    }
+    return _without_others(chain(held, events), others)
+
+
+def _without_others(events: Iterable[Event], others: Collection[str]) -> Iterator[Event]:
+    """Another log adds what it knows of the session, and usage or failed calls if need be."""
     spare: dict[str, list[Event]] = {"usage": [], "api_error": []}
     known: dict[str, Any] = {}
     for event in events:
-        if event.format not in farther:
+        if event.format not in others:
             if "usage" in spare or event.kind in spare:
                 spare.pop("usage" if event.has_usage else event.kind, None)
             yield event

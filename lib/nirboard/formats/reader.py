@@ -40,5 +40,8 @@ class Reader:
     #: Whether `decode` wants what the neighbours of a record's file say, under `records.BESIDE`.
     uses_neighbours: bool = False
 
+    #: Whether a file's lines stand in the order in which they happened, whatever their times say.
+    append_only: bool = False
+
     #: Raise it when `assemble` changes, and stored sessions are scored afresh.
     version: int = 1

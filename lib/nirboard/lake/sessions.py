@@ -9,7 +9,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from nirboard.events import ASIDE_KINDS, CONVERSATION_KINDS, REPLY_KINDS, VERDICT_KINDS
-from nirboard.identity import CLAIMS, USER
+from nirboard.identity import CLAIMS, COPY, USER
 from nirboard.lake.tables import Lake, Table
 from nirboard.signals.sessionize import LINK_ROUNDS
 from nirboard.time_range import TimeRange
@@ -34,9 +34,13 @@ def outline_sessions(events: DataFrame) -> DataFrame:
     """One row for each session in `events`. Ratings that found no conversation make none."""
     kind = F.col("kind")
     is_named = F.col("thread").eqNullSafe(F.col("session_id"))
+    is_reply = kind.isin(*REPLY_KINDS)
     # In two steps, because Spark sorts all the rows of a group that it collects values from.
     parts = events.groupBy(
-        "session", "batch", F.when(kind.isin(*REPLY_KINDS), F.col("format")).alias("format")
+        "session",
+        "batch",
+        is_reply.alias("is_reply"),
+        F.when(~kind.isin(*ASIDE_KINDS), F.col("format")).alias("format"),
     ).agg(
         # Ids are uniform and unique, so their XOR changes whenever a session's events do.
         F.bit_xor("id").alias("fingerprint"),
@@ -45,6 +49,7 @@ def outline_sessions(events: DataFrame) -> DataFrame:
         F.bool_or(F.col("erased").isNotNull()).alias("frozen"),
         F.bool_or(kind.isin(*CONVERSATION_KINDS) | is_named).alias("is_session"),
     )
+    replying = F.collect_set(F.when(F.col("is_reply"), F.col("format")))
     return (
         parts.groupBy("session")
         .agg(
@@ -54,7 +59,9 @@ def outline_sessions(events: DataFrame) -> DataFrame:
             F.sort_array(F.collect_set("batch")).alias("batches"),
             F.bool_and("timed").alias("timed"),
             F.bool_or("frozen").alias("frozen"),
-            F.collect_set("format").alias("formats"),
+            F.when(F.bool_or("is_reply"), replying)
+            .otherwise(F.collect_set("format"))
+            .alias("formats"),
             F.bool_or("is_session").alias("is_session"),
         )
         .where("is_session")
@@ -131,13 +138,23 @@ def _stretches(events: DataFrame, gap_minutes: float) -> DataFrame:
 
 
 def _named_links(events: DataFrame) -> DataFrame:
-    """From a thread to the session that it names, and from a session to its parent."""
+    """From a thread to the session that it names, and from a session to its parent or its copy."""
     steps = [
         F.struct(F.col(child).alias("piece"), F.col(parent).alias("named"))
         for child, parent in (("thread", "session_id"), ("session_id", "parent_id"))
     ]
     links = events.select(F.inline(F.array(*steps))).where(F.col("piece") != F.col("named"))
-    return links.groupBy("piece").agg(F.min("named").alias("named"))
+    return links.union(_copy_links(events)).groupBy("piece").agg(F.min("named").alias("named"))
+
+
+def _copy_links(events: DataFrame) -> DataFrame:
+    """From each session to the first, by name, that holds a line of its own too."""
+    first = F.min("session_id").over(Window.partitionBy("request_id"))
+    return (
+        events.where(F.col("request_id").startswith(COPY))
+        .select(F.col("session_id").alias("piece"), first.alias("named"))
+        .where(F.col("piece") != F.col("named"))
+    )
 
 
 def _request_links(pieces: DataFrame) -> DataFrame:
@@ -166,7 +183,8 @@ def update_links(
     lake: Lake, events: DataFrame, gap_minutes: float, table: Table = "links"
 ) -> DataFrame | None:
     """Each piece's final session, or None where every thread is simply a session."""
-    if not lake.exists(table) and events.where(needs_links()).isEmpty():
+    is_new = not lake.exists(table)
+    if is_new and events.where(needs_links()).isEmpty() and _copy_links(events).isEmpty():
         return None
     lake.overwrite(table, first_links(events, gap_minutes=gap_minutes))
     for _ in range(LINK_ROUNDS):

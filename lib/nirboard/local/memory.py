@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -12,7 +12,7 @@ from typing import Final, TypeVar
 from nirboard import identity
 from nirboard.config import Settings, SourceSettings
 from nirboard.errors import InputError
-from nirboard.events import IGNORED, REPLY_KINDS, VERDICT_KINDS, Event
+from nirboard.events import ASIDE_KINDS, IGNORED, REPLY_KINDS, VERDICT_KINDS, Event
 from nirboard.formats import files
 from nirboard.formats.containers.packing import is_compressed, size_of
 from nirboard.local.census import Census
@@ -97,9 +97,10 @@ def count_sessions(sessions: Mapping[str, list[Event]], scoring: Scoring) -> lis
     return [row for share in shares for row in share]
 
 
-def formats_of(events: Iterable[Event]) -> set[str]:
+def formats_of(events: Sequence[Event]) -> set[str]:
     """Name the readers whose `assemble` a session's events must pass through."""
-    return {event.format or "" for event in events if event.kind in REPLY_KINDS}
+    replying = {event.format or "" for event in events if event.kind in REPLY_KINDS}
+    return replying or {event.format or "" for event in events if event.kind not in ASIDE_KINDS}
 
 
 def _unpacked_size(path: Path) -> int:

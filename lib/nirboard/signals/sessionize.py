@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from nirboard.events import ASIDE_KINDS, CONVERSATION_KINDS, REJECTED, VERDICT_KINDS, Event
-from nirboard.identity import CLAIMS, USER, thread_of
+from nirboard.identity import CLAIMS, COPY, USER, thread_of
 
 #: Links can form long chains, as when each call names only the one before. Each round doubles
 #: how far they reach; the limit only ends a cycle.
@@ -43,12 +43,19 @@ def _pieces(events: Sequence[Event], gap_minutes: float) -> dict[str, list[Event
 
 
 def _named_links(pieces: dict[str, list[Event]]) -> dict[str, str]:
-    """From a thread to the session that it names, and from a session to its parent."""
+    """From a thread to the session that it names, and from a session to its parent or its copy."""
+    events = [event for members in pieces.values() for event in members]
+    first_copies: dict[str | None, str] = {}
+    for event in events:
+        if event.session_id and (event.request_id or "").startswith(COPY):
+            known = first_copies.get(event.request_id, event.session_id)
+            first_copies[event.request_id] = min(known, event.session_id)
     targets = defaultdict(set)
-    for event in (event for members in pieces.values() for event in members):
+    for event in events:
         for child, parent in (
             (event.thread, event.session_id),
             (event.session_id, event.parent_id),
+            (event.session_id, first_copies.get(event.request_id)),
         ):
             if child and parent and child != parent:
                 targets[child].add(parent)

@@ -101,5 +101,5 @@ def test_damage_stays_in_its_record(read, name, random):
     sessions = read(*files[:-1], [*files[-1], intact]).sessions
     prompts = [event.text for one in sessions for event, _ in one.events if event.kind == "user"]
     assert prompts.count("Intact.") == 1
-    assert not any(one.counts.attributes for one in sessions)  # where a fault in `assemble` shows
+    assert not any("reader_fault" in one.counts.attributes for one in sessions)
     assert all(one.counts.tokens >= 0 and one.counts.cost >= 0 for one in sessions)

@@ -4,7 +4,7 @@ from nirboard.formats.agents import atif, claude_code, codex, mini_swe_agent, op
 from nirboard.formats.reader import Reader
 
 READERS: tuple[Reader, ...] = (
-    claude_code.READER,
+    *claude_code.READERS,
     codex.READER,
     codex.EXEC_READER,
     atif.READER,

@@ -13,6 +13,7 @@ def context(
     version: Any = None,
     directory: Any = None,
     launcher: str | None = None,
+    permission_mode: Any = None,
 ) -> dict[str, str]:
     """Give a session's attributes, without those that its log does not state."""
     known = {
@@ -20,6 +21,7 @@ def context(
         "harness_version": version,
         "repository": repository_name(directory) if isinstance(directory, str) else None,
         "launcher": launcher,
+        "permission_mode": permission_mode,
     }
     return {name: str(value) for name, value in known.items() if value}
 

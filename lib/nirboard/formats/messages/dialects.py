@@ -27,7 +27,8 @@ def message_events(message: Any) -> list[Event]:
         return _results(message, content)
     blocks = parts.split(content)
     if role == "user":
-        return [*parts.actions(blocks), *_turn(blocks)]
+        results = list(parts.actions(blocks))
+        return [*results, *_turn(blocks, results)]
     return [*_answer(blocks), *_actions(message, blocks)]
 
 
@@ -47,11 +48,11 @@ def _role(message: Part) -> str | None:
     return _ROLES.get(name.removesuffix("chunk").removesuffix("message"))
 
 
-def _turn(blocks: list[Part]) -> Iterator[Event]:
+def _turn(blocks: list[Part], results: list[Event]) -> Iterator[Event]:
     texts = parts.texts(blocks)
     if any(map(is_interrupt, texts)):
         yield Event(kind="interrupt")
-    if text := turn_text(texts):
+    if text := turn_text(texts, (one.text for one in results if isinstance(one.text, str))):
         yield Event(kind="user", text=text)
     elif any(map(parts.is_attachment, blocks)) and not any(map(parts.is_result, blocks)):
         yield Event(kind="user")

@@ -8,7 +8,7 @@ from nirboard import identity
 from nirboard.events import REPLY_KINDS, Event
 from nirboard.formats.messages.dialects import message_events
 from nirboard.formats.messages.parts import HOSTED_FAILURE
-from nirboard.formats.messages.people import without_command
+from nirboard.formats.messages.people import without_markup
 from nirboard.formats.messages.values import structure
 from nirboard.formats.recent import Recent
 
@@ -119,16 +119,16 @@ def _name_results(events: list[Event]) -> None:
 def _is_unchained(event: Event) -> bool:
     """Say whether an event is no part of the ids that lakes hold for what follows it.
 
-    Those are a slash command's markup, and the failure of a tool that the vendor runs.
+    Those are a slash command, a queued message, and the failure of a tool that the vendor runs.
     """
     if event.reason == HOSTED_FAILURE:
         return True
-    return event.kind == "user" and bool(event.text and not without_command(event.text))
+    return event.kind == "user" and bool(event.text and not without_markup(event.text))
 
 
 def _content(event: Event) -> tuple[str, ...]:
     """Without whitespace, which clients trim and dialects put between blocks."""
-    text = without_command(event.text) if event.kind == "user" and event.text else event.text
+    text = without_markup(event.text) if event.kind == "user" and event.text else event.text
     fields = (event.kind, text, event.tool, event.command, event.arguments)
     return tuple([_without_spaces(str(field)) if field else "" for field in fields])
 

@@ -47,6 +47,9 @@ NOTICE_OPENINGS: Final = (
     "SubagentStop hook feedback:",
     "TeammateIdle hook feedback:",
     "TaskCompleted hook feedback:",
+    "[Your previous response ",
+    "Your tool call was malformed and could not be parsed",
+    "Continue from where you left off. This session moved",
     "Output token limit hit. Resume directly",
     "Your response was cut off because it exceeded the output token limit",
     "Please continue the conversation from where we left it off without asking the user",
@@ -71,6 +74,8 @@ NOTICES: Final = frozenset({"Tool loaded.", "Warmup", "System: Please continue."
 ERRAND_OPENINGS: Final = (
     # Claude Code
     "Your task is to create a detailed summary of the conversation so far",
+    "Your task is to create a detailed summary of this conversation. This summary will be",
+    "Generate a short kebab-case name (2-4 words) that captures the main topic",
     "Your task is to create a detailed summary of the RECENT portion of the conversation",
     "CRITICAL: Respond with TEXT ONLY. Do NOT call any tools.",
     "You are a helpful AI assistant tasked with summarizing conversations.",

@@ -24,6 +24,15 @@ _COMMAND: Final = re.compile(
     r"(?=\s*<command-args>(?!clear<|<)))(?:\s*<command-args>(.*?)(?:</command-args>|\Z))?",
     re.DOTALL,
 )
+# How a message that was typed while the model worked reaches it, and so a gateway.
+_QUEUED: Final = re.compile(
+    r"<system-reminder>\nThe user sent (?:a new message while you were working|the following "
+    r"message):\n(.*?)</system-reminder>",
+    re.DOTALL,
+)
+_QUEUED_ADVICE: Final = re.compile(
+    r"\n\n(?:IMPORTANT: After completing|Please address this message)"
+)
 _BUILT_IN: Final = re.compile(
     rf"/(?:(?:{'|'.join(injected.BUILT_IN_COMMANDS)})(?: \S+)?|compact\s.*)", re.DOTALL
 )
@@ -44,6 +53,8 @@ def typed_by_person(text: str) -> str | None:
     """
     if command := _COMMAND.match(text):
         return f"{command[1] or command[2]}\n{command[3] or ''}".strip()
+    if queued := _QUEUED.match(text):
+        text = _QUEUED_ADVICE.split(queued[1])[0] + text[queued.end() :]
     typed = _without_elements(without_context(text), _NOTICE_TAG).strip()
     for opening, request in injected.PREAMBLES:
         if typed.startswith(opening):
@@ -77,16 +88,26 @@ def is_automatic(event: Event) -> bool:
     return is_marked or bool(event.text and typed_by_person(event.text) is None)
 
 
-def turn_text(blocks: list[str]) -> str:
-    """Join a message's blocks without their context. A slash command's markup leads the rest."""
-    commands = (found[0].strip() for found in map(_COMMAND.match, blocks) if found)
-    return "\n".join(filter(None, (next(commands, ""), *map(without_context, blocks))))
+def turn_text(blocks: list[str], results: Iterable[str] = ()) -> str:
+    """Join a message's blocks without their context.
+
+    Markup that holds a person's words leads the rest: a slash command's, or a queued message's,
+    which may also stand at the end of one of the message's tool results.
+    """
+    endings = (text[text.rfind("<system-reminder>") :].rstrip() for text in results)
+    found = (*map(_markup, blocks), *map(_QUEUED.fullmatch, endings))
+    markup = next((match[0].strip() for match in found if match), "")
+    return "\n".join(filter(None, (markup, *map(without_context, blocks))))
 
 
-def without_command(text: str) -> str:
-    """Return a `turn_text` without the markup of its slash command."""
-    command = _COMMAND.match(text)
-    return text[command.end() :] if command else text
+def without_markup(text: str) -> str:
+    """Return a `turn_text` without the markup that leads it."""
+    markup = _markup(text)
+    return text[markup.end() :] if markup else text
+
+
+def _markup(text: str) -> re.Match[str] | None:
+    return _COMMAND.match(text) or _QUEUED.match(text)
 
 
 def without_context(text: str) -> str:

@@ -210,5 +210,6 @@ READER = Reader(
     assemble=in_stages(
         _NAME, rollouts.Rollouts, code_mode.Scripts, McpResults, LateExits, OwnStops
     ),
+    append_only=True,
     version=2,
 )
