@@ -56,6 +56,9 @@ OPENED: Final = "opened"
 #: The hint on a call that starts a shell command whose text the log does not give.
 UNREAD: Final = "unread"
 
+#: The hint on a turn whose words its logger left out. Nothing can be read from it, good or bad.
+WITHHELD: Final = "withheld"
+
 #: The session attribute that holds a replay's id.
 REPLAY: Final = "replay"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pkgutil import resolve_name
 
 from nirboard.errors import ConfigError
-from nirboard.formats import agents, benchmarks, harnesses, native, requests, spans
+from nirboard.formats import agents, benchmarks, harnesses, logs, native, requests, spans
 from nirboard.formats.reader import Reader
 
 BUILT_IN = (
@@ -14,6 +14,7 @@ BUILT_IN = (
     *agents.READERS,
     *harnesses.READERS,
     *spans.READERS,
+    logs.READER,
     *requests.READERS,
 )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from nirboard.events import KINDS, REPLY_KINDS, Event
+from nirboard.events import KINDS, REPLY_KINDS, WITHHELD, Event
 from nirboard.signals.calls import OpenCalls
 from nirboard.signals.detector import Moment, Signal
 from nirboard.signals.language.classifier import Classifier, Rules
@@ -102,6 +102,7 @@ class SessionScorer:
     def _listen(self, moment: Moment) -> None:
         text = moment.event.text or ""
         moment.said = turn = self._scorer.turns.read(text, self._reply or "")
+        turn.supported &= WITHHELD not in (moment.event.hints or ())
         if self._reply is not None:
             turn.is_reaction, self._answered = not self._answered, True
             self._read(moment, turn)

@@ -1,12 +1,19 @@
 """Finds the messages and the tool data on a span, wherever its instrumentation put them."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
 
 from nirboard.events import Event
 from nirboard.formats.messages import first, mapping, message_events, structure, tool_call
 from nirboard.formats.spans import conventions
 from nirboard.formats.spans.span import Attributes, Span
+
+#: Exceptions with which a tool waits for a person or hands over. They are no failures.
+PAUSE: Final = re.compile(
+    r"(?:[\w.]+\.)?(?:GraphInterrupt|NodeInterrupt|ParentCommand|ApprovalRequired|CallDeferred)\b"
+    r"|[(\[]Interrupt\(value="
+)
 
 _ARGUMENTS = (
     "gen_ai.tool.call.arguments", "gen_ai.tool.args", "gcp.vertex.agent.tool_call_args",
@@ -47,6 +54,20 @@ def history(span: Span) -> list[Event]:
     return _said(messages or first(attributes, *conventions.INPUT), "user")
 
 
+def handed(span: Span) -> list[Event]:
+    """What a span that is no model call was given.
+
+    OpenInference lists on a graph's span the first message of its state, which is the oldest of
+    the conversation. So the span's own input comes first.
+    """
+    given = span.attributes.get("input.value")
+    return (
+        _said(given, "user")
+        if given and "llm.input_messages.0.message.role" in span.attributes
+        else history(span)
+    )
+
+
 def replies(span: Span) -> list[Event]:
     """What a span answered. A graph returns its whole state, so the history is left out."""
     attributes = span.attributes
@@ -68,11 +89,14 @@ def tool_use(span: Span) -> tuple[Event, Event]:
     name = first(attributes, *conventions.TOOL_NAME, "traceloop.entity.name") or span.name
     request = logged.get("gen_ai.tool.message", {})
     arguments = first(attributes, *_ARGUMENTS) or request.get("content")
-    output = first(attributes, *_RESULT)
+    output = conventions.unquoted(first(attributes, *_RESULT))
     if output is None:
         output = logged.get("gen_ai.choice", {}).get("message")
     if output is None and span.failed:
-        output = span.status_message or logged.get("exception", {}).get("exception.message")
+        raised = logged.get("exception", {})
+        output = span.status_message or raised.get("exception.message")
+        if PAUSE.match(kind := str(raised.get("exception.type")).rpartition(".")[2]):
+            output = kind
 
     result = _result(output)
     result.call_id = first(attributes, *conventions.CALL_ID) or result.call_id
@@ -84,6 +108,9 @@ def _result(output: Any) -> Event:
     """A framework's own tool message, or MCP's result, holds the flag and the id as well."""
     parsed = structure(output)
     fields = mapping(parsed)
+    for wrapper in ("data", "output"):  # of LangChain's messages, and of OpenLLMetry's outputs
+        if not (inner := mapping(fields.get(wrapper))).keys().isdisjoint(("lc", "tool_call_id")):
+            fields = inner
     if "lc" in fields or "tool_call_id" in fields or "isError" in fields:
         message = fields if "lc" in fields else {**fields, "role": "tool"}
     else:

@@ -109,6 +109,7 @@ def model_of(attributes: Attributes) -> str | None:
     name = (
         first(attributes, *_ANSWERING_MODEL)
         or response_of(attributes).get("model")
+        or mapping(generation_of(attributes).get("response_metadata")).get("model_name")
         or first(attributes, *_REQUESTED_MODEL)
         or mapping(attributes.get("llm.invocation_parameters")).get("model")
         or mapping(attributes.get("invocation_params")).get("model")
@@ -118,7 +119,19 @@ def model_of(attributes: Attributes) -> str | None:
 
 
 def response_id_of(attributes: Attributes) -> Any:
-    return attributes.get("gen_ai.response.id") or response_of(attributes).get("id")
+    return (
+        attributes.get("gen_ai.response.id")
+        or response_of(attributes).get("id")
+        or mapping(generation_of(attributes).get("response_metadata")).get("id")
+    )
+
+
+def generation_of(attributes: Attributes) -> Attributes:
+    """The message that a LangChain model returned, with its usage and the provider's ids."""
+    match mapping(first(attributes, *OUTPUT)).get("generations"):
+        case [[{"message": dict(message)}, *_], *_]:
+            return mapping(message.get("kwargs")) or message
+    return {}
 
 
 def response_of(attributes: Attributes) -> Attributes:

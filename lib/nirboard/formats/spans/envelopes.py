@@ -35,7 +35,7 @@ def spans_in(record: Record) -> list[Span]:
 
 def read_span(entry: Record, trace: str | None = None) -> Span:
     ids = mapping(first(entry, "context", "spanContext")) or entry
-    attributes = _attributes(first(entry, "attributes", "tags"))
+    attributes = read_attributes(first(entry, "attributes", "tags"))
     if (span_id := hex_id(first(ids, *_SPAN_ID), 16)) is None:
         raise UnreadableError("a span has no id")
     start, end = _interval(entry)
@@ -122,14 +122,15 @@ def _status(entry: Record, attributes: Attributes) -> tuple[bool, str | None]:
 
 
 def _event(event: Record) -> tuple[str, Attributes]:
-    attributes = _attributes(first(event, "attributes", "fields"))
+    attributes = read_attributes(first(event, "attributes", "fields"))
     return str(first(event, "name", "event_name") or attributes.get("event")), attributes
 
 
-def _attributes(given: Any) -> Attributes:
+def read_attributes(given: Any) -> Attributes:
+    """Attributes by their dotted names, whether saved as pairs or as an object."""
     given = structure(given) or {}
     if isinstance(given, list):
-        return {pair["key"]: _typed(pair.get("value")) for pair in given}
+        return {pair["key"]: typed(pair.get("value")) for pair in given}
     attributes = dict(given)
     for name in _NESTED:
         if isinstance(given.get(name), dict):
@@ -145,12 +146,12 @@ def _dotted(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield from _dotted(f"{name}.{key}", member)
 
 
-def _typed(value: Any) -> Any:
+def typed(value: Any) -> Any:
     """OTLP wraps each value in an object that names its type. Jaeger does not."""
     if not isinstance(value, dict):
         return value
     if (array := first(value, "arrayValue", "array_value")) is not None:
-        return [_typed(member) for member in array.get("values") or ()]
+        return [typed(member) for member in array.get("values") or ()]
     if (pairs := first(value, "kvlistValue", "kvlist_value")) is not None:
-        return _attributes(pairs.get("values"))
+        return read_attributes(pairs.get("values"))
     return first(value, *value)

@@ -1,16 +1,17 @@
 """MLflow traces: as JSON, in Unity Catalog's views and annotations, and in inference tables."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from nirboard.events import Event
-from nirboard.formats.messages import first, mapping
+from nirboard.formats.messages import first, mapping, structure
 from nirboard.formats.records import Record
-from nirboard.formats.spans.conventions import unquoted
+from nirboard.formats.spans.conventions import plain, role_of, unquoted
 from nirboard.formats.spans.decoding import span_events, trace_events
 from nirboard.formats.spans.envelopes import listed, read_span, time_of
 from nirboard.formats.spans.ratings import rating
-from nirboard.formats.spans.span import trace_id
+from nirboard.formats.spans.span import Role, Span, trace_id
 
 _REQUEST_IDS = ("databricks_request_id", "client_request_id", "request_id")
 
@@ -48,16 +49,33 @@ def _served_trace(row: Record) -> Record:
 
 
 def _trace(record: Record, names: list[Any]) -> Iterator[Event]:
+    if isinstance(structure(record.get("spans")), str):  # CSV holds them as Python prints them
+        record = mapping(record.get("trace")) or record
     info = mapping(record.get("info")) or record
     if "mlflow.trace.sourceScorer" in mapping(info.get("tags")):
         return  # a judge at work
     spelled = first(info, "trace_id", "request_id")
     trace = trace_id(spelled)
-    spans = listed((mapping(record.get("data")) or record).get("spans"))
-    yield from _description(trace, info, [spelled, *names])
-    yield from span_events(read_span(span, trace) for span in spans)
+    entries = listed((mapping(record.get("data")) or record).get("spans"))
+    spans = [read_span(entry, trace) for entry in entries]
+    description = list(_description(trace, info, [spelled, *names]))
+    yield from description
+    yield from span_events(_with_a_speaker(spans) if description[0].session_id else spans)
     for assessment in listed(info.get("assessments")):
         yield from _assessment(trace, assessment)
+
+
+def _with_a_speaker(spans: list[Span]) -> list[Span]:
+    """Where a chat's model call was not traced, its root span is taken for the agent."""
+    if any(role_of(plain(span).attributes) is Role.MODEL for span in spans):
+        return spans
+    agent = {"mlflow.spanType": "AGENT"}
+    return [
+        replace(span, attributes=span.attributes | agent)
+        if not span.parent_id and role_of(plain(span).attributes) is Role.STEP
+        else span
+        for span in spans
+    ]
 
 
 def _description(trace: str, info: Record, names: list[Any]) -> Iterator[Event]:

@@ -20,9 +20,24 @@ _SESSION_FIELDS = (
 
 
 def assemble(events: Iterable[Event]) -> Iterator[Event]:
+    """What it has settled belongs to no trace any more, so a second pass changes nothing."""
     conversation = _Conversation()
-    for group in _by_trace(events):
-        yield from conversation.settle(group) if hint(group[0], decoding.TRACE) else group
+    for group in _by_trace(_until_logged(events)):
+        is_trace = hint(group[0], decoding.TRACE)
+        yield from map(_settled, conversation.settle(group)) if is_trace else group
+
+
+def _settled(event: Event) -> Event:
+    return replace(event, hints={**(event.hints or {}), decoding.TRACE: ""})
+
+
+def _until_logged(events: Iterable[Event]) -> Iterator[Event]:
+    """Leaves out the spans of a harness from the moment at which its own log events begin."""
+    is_logged = False
+    for event in events:
+        is_logged = is_logged or bool(hint(event, decoding.HARNESS_LOG))
+        if not (is_logged and hint(event, decoding.TRACE)):
+            yield event
 
 
 def _by_trace(events: Iterable[Event]) -> Iterator[list[Event]]:
@@ -44,6 +59,7 @@ class _Conversation:
 
     def __init__(self) -> None:
         self._requests = Requests()
+        self._opening: str | None = None
         self._asked: str | None = None
         self._place: tuple[str, str] | None = None
         self._unanswered = False
@@ -61,10 +77,13 @@ class _Conversation:
         yield from (replace(bill, model=bill.model or only_model) for bill in bills.values())
 
     def _turn(self, turn: TraceTurn, bills: dict[Node, Event]) -> Iterator[Event]:
+        if self._opening:
+            turn.disown(self._opening)
         sent = turn.calls[0].parts[decoding.SENT] if turn.calls else []
         yield from self._requests.answer(sent)
         if (prompt := turn.prompt) and self._is_new(prompt, turn):
             self._requests.abandon()
+            self._opening = self._opening or prompt.text
             self._asked, self._place = prompt.text, turn.place
             yield from (event for event in sent if event.kind == "interrupt")
             yield replace(prompt, kind="user")

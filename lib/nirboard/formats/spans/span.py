@@ -11,6 +11,9 @@ Attributes: TypeAlias = dict[str, Any]
 #: The id of the span that stands for a trace's own fields. Spans with no parent belong to it.
 WHOLE_TRACE: Final = "trace"
 
+#: The attribute under which a producer's own module hands over its tokens, as native fields.
+BILLED: Final = "nirboard.usage"
+
 _HEX = re.compile(r"(?:0x|tr-|trace:/[^/]+/)?([0-9a-fA-F]{16}|[0-9a-fA-F]{32})")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{11}=|[A-Za-z0-9+/]{22}==")
 
@@ -32,6 +35,7 @@ class Span:
     start: int | None = None
     end: int | None = None
     failed: bool = False
+    is_aside: bool = False  # its producer says that it does not talk to the person
     status_message: str | None = None
     attributes: Attributes = field(default_factory=dict)
     events: list[tuple[str, Attributes]] = field(default_factory=list)

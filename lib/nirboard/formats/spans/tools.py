@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from nirboard.events import Event
 from nirboard.formats.spans import decoding
+from nirboard.formats.spans.content import PAUSE
 from nirboard.formats.spans.span import Role
 from nirboard.formats.spans.tree import Node
 
 _MOST_OPEN = 256
+_ITEM = ("fc_", "ctc_")
 
 
 class Requests:
@@ -43,6 +45,8 @@ class Requests:
             call, ran.subagent = ran, subagent or None
             self.ask(call)
             yield call
+        if result.is_error and PAUSE.match(result.text or ""):
+            return  # the call stays open, for the run that is resumed
         if result.text is not None or result.is_error or not _is_awaited(call, ran):
             yield self._close(call, result)
 
@@ -62,7 +66,9 @@ class Requests:
 
 
 def _answers(result: Event, call: Event) -> bool:
-    if result.call_id and call.call_id != _made_up_id(call):
+    """Some tracers give a Responses call its item's id, and the result the call's own."""
+    is_item = str(call.call_id).startswith(_ITEM) and not str(result.call_id).startswith(_ITEM)
+    if result.call_id and call.call_id != _made_up_id(call) and not is_item:
         return result.call_id == call.call_id
     return result.tool in (None, call.tool)
 

@@ -1,6 +1,6 @@
 """One trace's stored events, as the spans that they came from."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -9,6 +9,7 @@ from nirboard.formats.spans import decoding
 from nirboard.formats.spans.span import WHOLE_TRACE, Role
 
 _DEEPEST = 256  # far below it lie only cycles
+_MOST_AT_ONCE = 256  # model calls among which a twin is looked for
 
 
 @dataclass(eq=False)
@@ -16,6 +17,8 @@ class Node:
     parts: defaultdict[str, list[Event]] = field(default_factory=lambda: defaultdict(list))
     parent: "Node | None" = None
     role: str = Role.STEP
+    name: str = ""
+    is_aside: bool = False
     start: int = 0
     end: int = 0
 
@@ -41,7 +44,7 @@ class Node:
 
     @property
     def is_delegated(self) -> bool:
-        return any(node.delegates for node in self.ancestors())
+        return self.is_aside or any(node.delegates for node in self.ancestors())
 
     @property
     def prompt(self) -> Event | None:
@@ -86,7 +89,38 @@ def grow(events: Iterable[Event]) -> list[Node]:
         for place in node.parts[decoding.PLACE]:
             node.role = hint(place, decoding.ROLE)
             node.parent = nodes.get(hint(place, decoding.PARENT), whole)
-    return sorted(nodes.values(), key=lambda node: (node.start, node.end))
+            node.name, node.is_aside = hint(place, decoding.NAME), bool(hint(place, decoding.ASIDE))
+        if history := node.parts[decoding.HISTORY]:
+            node.parts.update(decoding.request_parts(history))
+        if node.parent:
+            node.parent.parts[decoding.USE] += node.parts[decoding.OUTCOME]
+    ordered = sorted(nodes.values(), key=lambda node: (node.start, node.end))
+    _nest_twins(ordered)
+    return ordered
+
+
+def _nest_twins(nodes: list[Node]) -> None:
+    """Two tracers may log one call side by side. The later is put inside, as if it were nested."""
+    running: deque[Node] = deque(maxlen=_MOST_AT_ONCE)
+    billed = [node for node in nodes if node.role == Role.MODEL and node.parts[decoding.BILL]]
+    for node in sorted(billed, key=lambda node: (node.start, -node.end)):
+        twins = (other for other in running if other.end > node.start and _are_twins(other, node))
+        twin = next(twins, None)
+        if twin and twin not in node.ancestors() and node not in twin.ancestors():
+            node.parent = twin
+        running.appendleft(node)
+
+
+def _are_twins(outer: Node, inner: Node) -> bool:
+    """By the response's id. Without one, spans of two kinds must agree in all that they say."""
+    bills = outer.parts[decoding.BILL][-1], inner.parts[decoding.BILL][-1]
+    if all(bill.request_id for bill in bills):
+        return bills[0].request_id == bills[1].request_id
+    said = {node.replies[0].text for node in (outer, inner) if node.replies} - {None}
+    counts = {(bill.input_tokens, bill.output_tokens) for bill in bills}
+    return (
+        outer.name != inner.name and inner.end <= outer.end and len(counts) == 1 and len(said) < 2
+    )
 
 
 def model_calls(nodes: list[Node]) -> list[Node]:
@@ -122,10 +156,15 @@ def _inherit(call: Node, wrapper: Node, *, is_same_call: bool) -> None:
             call.parts[part] = call.parts[part] or wrapper.parts[part]
         if wrapper.replies and all(map(is_blank, call.replies)):
             call.parts[decoding.REPLY] = wrapper.replies
+            if not call.parts[decoding.BILL]:
+                call.parts[decoding.FAILURE] = (
+                    call.parts[decoding.FAILURE] or wrapper.parts[decoding.FAILURE]
+                )
         for own, outer in zip(
             call.parts[decoding.BILL], wrapper.parts[decoding.BILL], strict=False
         ):
-            own.cost_usd = own.cost_usd or outer.cost_usd
+            for name in ("cost_usd", "cache_write_1h_tokens", "service_tier"):
+                setattr(own, name, getattr(own, name) or getattr(outer, name))
     for part in (decoding.REPLY, decoding.BILL, decoding.FAILURE):
         for event in call.parts[part]:
             event.model = model

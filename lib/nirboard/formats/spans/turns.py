@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from nirboard.events import Event
+from nirboard.formats.messages.people import AUTOMATIC
 from nirboard.formats.spans import decoding
 from nirboard.formats.spans.span import Role
 from nirboard.formats.spans.tree import Node, hint
@@ -37,15 +38,26 @@ class TraceTurn:
                 return hint(prompt, decoding.DEPTH), hint(prompt, decoding.FOLLOWS)
         return None
 
+    def disown(self, opening: str) -> None:
+        """Takes the conversation's first message off the entry, if the model was asked another.
+
+        A graph's span may show its whole state by that message alone.
+        """
+        asked = [call.prompt for call in self.calls if _depth(call.prompt)]
+        is_another = asked and not any(opening in _text(prompt) for prompt in asked)
+        if is_another and self.entry and _text(self.entry.prompt) == opening:
+            self.entry.parts[decoding.PROMPT] = []
+
     def main_calls(self) -> set[Node]:
         """The calls in the person's own conversation, and not a router's or a sub-agent's."""
         if not self.calls:
             return set()
         asked, answer = _text(self.prompt), _text(self.answer)
-        lead = max(self.calls, key=lambda call: _claim(call, asked, answer))
+        calls = [c for c in self.calls if not (asked and hint(c.prompt, AUTOMATIC))] or self.calls
+        lead = max(calls, key=lambda call: _claim(call, asked, answer))
         return {
             call
-            for call in self.calls
+            for call in calls
             if _text(call.prompt) in ("", asked, _text(lead.prompt))
             and (call.model == lead.model or call.calls_tools or call.failed)
         }
