@@ -5,7 +5,7 @@ READY := .venv/.ready
 SEAWEED := $(CURDIR)/.venv/seaweedfs
 
 .PHONY: install demo test test-quick test-packaging test-thorough test-gateway test-servers \
-	test-faults test-standalone test-catalog test-jars test-connect test-s3 bench bench-week \
+	test-faults test-producers test-standalone test-catalog test-jars test-connect test-s3 bench bench-week \
 	lint format constraints clean
 
 install: $(READY)
@@ -25,7 +25,7 @@ test: $(READY)
 
 # Everything that needs no Spark.
 test-quick: $(READY)
-	$(BIN)/pytest -m 'not (spark or packaging or thorough or gateway or servers or cluster or faults)'
+	$(BIN)/pytest -m 'not (spark or packaging or thorough or gateway or servers or cluster or faults or producers)'
 
 # A wheel and a git install, each in a new environment outside the checkout, and spark-submit.
 test-packaging: $(READY)
@@ -38,6 +38,10 @@ test-thorough: $(READY)
 # A real LiteLLM proxy; a real MLflow server; processes that are killed, starved and raced.
 test-gateway test-servers test-faults: test-%: $(READY)
 	$(BIN)/pytest -m $*
+
+# The newest SDKs and tracers talk to a mock model, and nirboard reads what they wrote.
+test-producers: $(READY)
+	$(BIN)/pytest -m producers
 
 # A master with two workers; a Hive catalog; Delta's jars from a folder; a Spark Connect server.
 test-standalone test-catalog test-jars test-connect: test-%: $(READY)

@@ -17,7 +17,7 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_f
 LITELLM = "litellm[proxy]==1.108.22"
 ROOT = Path(__file__).parents[2]
 
-_BUNDLED = (
+BUNDLED = (
     "ANTHROPIC_BETA_HEADERS", "AUTOROUTER_PRESETS", "BLOG_POSTS", "MODEL_COST_MAP",
     "POLICY_TEMPLATES",
 )  # fmt: skip
@@ -43,15 +43,21 @@ def patiently(*errors):
     return Retrying(retry=retry, stop=stop_after_delay(600), wait=wait_fixed(0.5), reraise=True)
 
 
-def environment(cache, target):
-    """LiteLLM is kept in `cache` between runs. nirboard goes into `target`, as the docs say."""
+def installed(cache, *arguments):
+    """Installs into the environment in `cache`, made if need be, and gives its interpreter."""
     python, uv = cache / "bin" / "python", shutil.which("uv")
     install = [uv, "pip", "install", "--python", python] if uv else [python, "-m", "pip", "install"]
     if not python.exists():
         bare = ["--without-pip"] if uv else []
         subprocess.run([sys.executable, "-m", "venv", *bare, cache], check=True)
-    subprocess.run([*install, "--quiet", LITELLM], check=True)
-    subprocess.run([*install, "--quiet", "--no-deps", "--target", target, ROOT], check=True)
+    subprocess.run([*install, "--quiet", *arguments], check=True)
+    return python
+
+
+def environment(cache, target):
+    """LiteLLM is kept in `cache` between runs. nirboard goes into `target`, as the docs say."""
+    installed(cache, LITELLM)
+    installed(cache, "--no-deps", "--target", target, ROOT)
 
 
 @contextmanager
@@ -62,7 +68,7 @@ def running(cache, folder, replies, fallbacks):
     _configure(folder, replies, fallbacks)
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    variables = {f"LITELLM_LOCAL_{name}": "True" for name in _BUNDLED} | {
+    variables = {f"LITELLM_LOCAL_{name}": "True" for name in BUNDLED} | {
         "PATH": os.environ["PATH"],
         "HOME": str(folder),
         "PYTHONPATH": str(folder / "installed"),
