@@ -35,6 +35,7 @@ providers:
   o4: openai
   gemini-: google
   grok-: x-ai
+  glm-5: zai
   deepseek-chat: deepseek
   deepseek-reasoner: deepseek
   mistral-medium: mistral
@@ -179,12 +180,15 @@ models:
     vendor: OpenAI
     open_weights: false
     predecessor: gpt-5.5
+    prices: {tiers: {priority: 2, fast: 2}}
   gpt-5.6-terra:
     vendor: OpenAI
     open_weights: false
+    prices: {tiers: {priority: 2, fast: 2}}
   gpt-5.6-luna:
     vendor: OpenAI
     open_weights: false
+    prices: {tiers: {priority: 2, fast: 2}}
   gpt-5.5:
     vendor: OpenAI
     open_weights: false

@@ -92,7 +92,7 @@ def test_a_negotiated_rate_scales_with_the_tier_and_leaves_the_other_prices(tmp_
 
 def test_a_team_names_the_host_of_its_open_weights(tmp_path):
     models = own(tmp_path, "providers: {glm-: zai}")
-    assert cost("glm-5", models, input_tokens=10**6) == 1
+    assert cost("glm-4.7", models, input_tokens=10**6) == 0.6
 
 
 def test_an_unknown_model_loses_only_known_prefixes_and_has_no_price():
