@@ -25,7 +25,13 @@ from pydantic import (
 from nirboard.bundled import bundled
 from nirboard.errors import ConfigError
 from nirboard.experiment.split import ROUNDED_TOTAL
-from nirboard.layering import overlay, read_yaml, validate, without_empty_sections
+from nirboard.layering import (
+    overlay,
+    read_yaml,
+    refuse_misnamed_files,
+    validate,
+    without_empty_sections,
+)
 from nirboard.scales import NO_SCALE, is_scale
 
 MAIN_FILE = "nirboard.yaml"
@@ -283,9 +289,13 @@ class ConfigFiles:
             return cls()
         if not path.exists():
             raise ConfigError(f"{path}: no such file or folder; `nirboard init` makes one")
+        if path.is_file() and path.name != MAIN_FILE:
+            return cls(main=path)
+        names = {entry.name for entry in bundled("conf").iterdir()}
+        refuse_misnamed_files(path.parent if path.is_file() else path, names)
         if path.is_file():
-            return cls(main=path, folder=path.parent if path.name == MAIN_FILE else None)
-        known = {entry.name for entry in bundled("conf").iterdir()} | {"expectations"}
+            return cls(main=path, folder=path.parent)
+        known = names | {"expectations"}
         if not known & {entry.name for entry in path.iterdir()}:
             raise ConfigError(f"{path} holds none of {', '.join(sorted(known))}")
         return cls(main=path / MAIN_FILE, folder=path)

@@ -1,6 +1,6 @@
 """Reads YAML files, lays one over another, and says what is wrong with the result."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -13,6 +13,8 @@ from pydantic_core import ErrorDetails
 from nirboard.errors import ConfigError
 
 Model = TypeVar("Model", bound=BaseModel)
+
+_MISTAKEN_ENDINGS = ("", "txt", "yaml.txt", "yml.txt", "yam", "ymal", "yalm")
 
 
 def without_empty_sections(file: Path, defaults: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,7 +68,9 @@ def _keys(values: Mapping[str, Any]) -> set[str]:
 def read_yaml(file: Traversable) -> dict[str, Any]:
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
-        values = yaml.load(file.read_bytes(), Loader=loader)
+        text = file.read_bytes()
+        values = yaml.load(text, Loader=loader)
+        _refuse_repeated_keys(yaml.compose(text, Loader=loader), file)
     except OSError as error:
         raise ConfigError(f"{file}: {error.strerror}") from None
     except yaml.MarkedYAMLError as error:
@@ -77,3 +81,47 @@ def read_yaml(file: Traversable) -> dict[str, Any]:
     if values is not None and not isinstance(values, dict):
         raise ConfigError(f"{file}: expected `key: value` lines at the top level")
     return values or {}
+
+
+def _refuse_repeated_keys(root: yaml.Node | None, file: Traversable) -> None:
+    """YAML keeps the last of two equal keys and says nothing, which would drop a setting."""
+    waiting, seen = [root], set()
+    while waiting:
+        if (node := waiting.pop()) in seen:  # an alias
+            continue
+        seen.add(node)
+        if isinstance(node, yaml.SequenceNode):
+            waiting += node.value
+        elif isinstance(node, yaml.MappingNode):
+            lines: dict[str, int] = {}
+            for key, value in node.value:
+                line = key.start_mark.line + 1
+                if key.value in lines:
+                    raise ConfigError(
+                        f"{file}, line {line}: {key.value} is given twice, first on line "
+                        f"{lines[key.value]}; join the two"
+                    )
+                lines[key.value] = line
+                waiting.append(value)
+
+
+def refuse_misnamed_files(folder: Path, known: Collection[str]) -> None:
+    """Raise if a file in `folder` was meant as one of `known`, and would be passed over.
+
+    A copy under another name, such as a backup, is harmless while the real file is there too.
+    """
+    present = {entry.name for entry in folder.iterdir()}
+    stems = {name.partition(".")[0]: name for name in known}
+    for name in sorted(present.difference(known)):
+        stem, _, ending = name.lower().partition(".")
+        is_yaml = ending in ("yaml", "yml", "yaml.yaml")
+        close = get_close_matches(stem, stems, n=1, cutoff=0.8)
+        if not (close and (folder / name).is_file()):
+            continue
+        meant = stems[close[0]]
+        if meant in present:
+            is_misnamed = is_yaml and stem in stems
+        else:
+            is_misnamed = is_yaml or (stem in stems and ending in _MISTAKEN_ENDINGS)
+        if is_misnamed:
+            raise ConfigError(f"{folder / name} would not be read; its settings belong in {meant}")
