@@ -1,6 +1,8 @@
 import pytest
 
 from nirboard.formats.messages import exchange, typed_by_person
+from nirboard.local.inspection import inspect_files
+from tests.logs import at, write
 
 DEBUG = "<command-message>debug</command-message>\n<command-name>/debug</command-name>"
 QUEUED = (
@@ -52,3 +54,29 @@ def test_markup_gives_a_turn_and_changes_no_id_that_a_lake_holds(markup, rest):
 @pytest.mark.parametrize(("output", "turns"), [(f"ok\n\n{QUEUED}", 1), (f"{QUEUED}\nmore", 0)])
 def test_a_queued_message_may_end_a_tool_result(output, turns):
     assert sum(event.kind == "user" for event in conversation(result(output))) == turns
+
+
+def test_a_gateway_counts_no_turn_or_model_for_a_sub_agent_or_an_errand(tmp_path):
+    def call(n, model, texts, headers=None, **request):
+        roles = ("user", "assistant", "user")
+        said = [{"role": role, "content": text} for role, text in zip(roles, texts, strict=False)]
+        reply = {"message": {"role": "assistant", "content": f"Reply {n}."}}
+        return {
+            "timestamp": at(seconds=n),
+            "session_id": "s",
+            "request_headers": headers,
+            "request": {"model": model, "messages": said, **request},
+            "response": {"id": f"r{n}", "model": model, "choices": [reply]},
+        }
+
+    compact = "Your task is to create a detailed summary of the conversation so far."
+    calls = [
+        call(0, "small", ["Name: fix it."], system="Generate a concise, sentence-case title."),
+        call(1, "large", ["Fix it."]),
+        call(2, "small", ["No, that is wrong."], {"X-Claude-Code-Agent-Id": "a1"}),
+        call(3, "small", ["Fix it.", "Reply 1.", compact]),
+    ]
+    (found,) = inspect_files([write(tmp_path / "calls.jsonl", calls)]).sessions
+    counts = found.counts
+    assert (counts.model, counts.model_switches, counts.turns) == ("large", 0, 1)
+    assert counts.signal_counts == {}

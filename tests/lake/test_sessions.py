@@ -39,6 +39,8 @@ CASES = {
     "rating of lone": {"kind": "outcome", "request_id": "r3"},
     "bill with no messages": {"kind": "usage", "request_id": "r5"},
     "rating of nothing": {"kind": "feedback", "request_id": "unknown"},
+    "original": {"kind": "meta", "session_id": "k2", "request_id": "copy:line"},
+    "its copy": {"kind": "meta", "session_id": "k1", "request_id": "copy:line"},
     "first claim": {"kind": "assistant", "session_id": "a", "request_id": "shared"},
     "second claim": {"kind": "assistant", "session_id": "b", "request_id": "shared"},
     "rating of either": {"kind": "feedback", "request_id": "shared"},
@@ -90,6 +92,10 @@ def test_spark_agrees(spark, tmp_path):
 @pytest.mark.parametrize("name", list(CASES)[:10])
 def test_requests_and_forks_lead_to_their_session(name):
     assert SESSION_OF[name] == "s"
+
+
+def test_sessions_that_hold_the_same_line_are_one():
+    assert SESSION_OF["original"] == SESSION_OF["its copy"] == "k1"
 
 
 def test_a_long_chain_of_parents_is_one_session():

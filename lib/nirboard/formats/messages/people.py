@@ -72,6 +72,11 @@ def is_errand(prompt: str) -> bool:
     return prompt.lstrip().startswith(injected.ERRAND_OPENINGS)
 
 
+def holds_errand(blocks: str) -> bool:
+    """Say whether an errand is among a message's blocks, which were joined by line breaks."""
+    return any(map(is_errand, blocks.split("\n")))
+
+
 def attribute(event: Event) -> None:
     """Leave in a turn only what a person typed, and mark it `AUTOMATIC` if that is nothing."""
     if event.kind == "user" and event.text:

@@ -8,6 +8,7 @@ from nirboard import identity
 from nirboard.events import REPLY_KINDS, UNLOGGED, Event
 from nirboard.formats.messages import billed_steps
 from nirboard.formats.messages.history import chain, history_thread, opening, unread_part
+from nirboard.formats.messages.people import holds_errand
 from nirboard.formats.records import Record
 from nirboard.formats.requests import bodies, clients, settling
 from nirboard.formats.requests.bodies import Response
@@ -29,6 +30,7 @@ class Call:
     doubtful_session_id: Any = None  # may be new on every call
     client_session_id: Any = None  # a harness's own, which its side calls carry too
     user_id: Any = None
+    headers: Record = field(default_factory=dict)  # of the request
     time: Any = None
     ended: Any = None
     milliseconds: Any = None
@@ -70,6 +72,8 @@ class Call:
             *self._other_steps(said),
             self._bill(said, history),
         ]
+        for event in self._for_no_person(events, history):
+            event.subagent = True
         return self._in_client_session(self._placed(events, said), history)
 
     @property
@@ -106,6 +110,15 @@ class Call:
         for event in unread_part(history):
             event.hints = settling.hints(unanswered=self.failed, untimed=self.ended is None) or None
 
+    def _for_no_person(self, events: list[Event], history: list[Event]) -> list[Event]:
+        """Return all of a sub-agent's call, or an errand that ends a history and its answer."""
+        if clients.is_subagent(self.request, self.headers):
+            return events
+        if not (history and history[-1].kind == "user" and holds_errand(history[-1].text or "")):
+            return []
+        earlier = set(map(id, history[:-1]))
+        return [event for event in events if id(event) not in earlier]
+
     def _aliases(self, first_words: list[Event]) -> list[Event]:
         names = [name for name in (self.id, *self.other_ids) if name and name != self._request_id]
         if first_words and not self.session_id:
@@ -136,9 +149,6 @@ class Call:
         session, bill = self.client_session_id, events[-1]
         if not session or not bill.thread or clients.is_side_call(self.request, history):
             return events
-        if clients.is_subagent(self.request):
-            for event in events:
-                event.subagent = True
         link = Event(kind="meta", thread=bill.thread, user_id=self.user_id, parent_id=session)
         link.session_id = bill.session_id or session
         link.event_id = identity.digest(link.session_id, session)

@@ -110,6 +110,7 @@ def _call(record: Record, logged: Record) -> Call:
         doubtful_session_id=bodies.identifier(first(record, "session_id", "trace_id")),
         client_session_id=bodies.client_session_in(*tags, {"user_id": record.get("end_user")}),
         user_id=bodies.user_in(*tags, request) or next(filter(bodies.identifier, users), None),
+        headers=_headers(record, metadata),
         time=record.get("startTime"),
         ended=record.get("endTime"),
         model=model,
@@ -128,6 +129,12 @@ def _request(record: Record) -> Record:
     sent = mapping(sent.get("body")) or sent or mapping(record.get("model_parameters"))
     messages = structure(record.get("messages"))
     return sent | {"messages": record["messages"]} if messages else sent
+
+
+def _headers(record: Record, metadata: Record) -> Record:
+    sent = mapping(record.get("proxy_server_request"))
+    logged = first(metadata, "requester_custom_headers", "headers")
+    return mapping(logged or sent.get("headers") or mapping(sent.get("metadata")).get("headers"))
 
 
 def _deployment(record: Record, metadata: Record) -> Any:

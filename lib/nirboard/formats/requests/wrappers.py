@@ -79,6 +79,9 @@ def _call(record: Record, request: Any, body: Any) -> Call:
         other_ids=[held.get("request_id")],
         session_id=bodies.session_in(own),
         user_id=bodies.user_in(own),
+        headers=mapping(
+            first(own, "request_headers", "headers") or mapping(own.get("request")).get("headers")
+        ),
         time=first(own, *_TIME_KEYS),
         ended=first(own, "end_time", "endTime", "ended_at"),
         milliseconds=first(own, "latency_ms", "duration_ms") or float(seconds or 0) * 1000,

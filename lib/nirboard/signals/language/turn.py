@@ -19,6 +19,8 @@ _SENTENCE = re.compile(r"(.+?)(\n|[.!?]+(?= |\n|\Z)|[。!?]+|\.{2,}|\Z)")
 _CLAUSE_BREAK = re.compile(
     r"[,;、()]|:(?!\d)| -+ |[—–]|--+ | (?=(?:but|however|although|except) )|(?=但是|不过|可是|然而)"
 )
+# Any other slash command is a name, like a path, and says nothing about the work.
+_ADOPTING_COMMAND = re.compile(r"\A/(?:[\w-]+:)?(commit|push|merge|ship)(?:[-_][\w-]*)?(?:\s|\Z)")
 _BULLET = re.compile(r"^ *(?:[-•#]+|\d{1,2}[.)]) +", re.MULTILINE)
 
 
@@ -122,7 +124,7 @@ class TurnReader:
         self.senses = PatternSet(self._compile(language.senses) | moods)
 
     def read(self, text: str, reply: str) -> Turn:
-        prose = normalise(self._own_words(text))
+        prose = normalise(self._own_words(_ADOPTING_COMMAND.sub(r"\1\n", text)))
         return Turn(list(_clauses(prose)), reply, self)
 
     def typed_in_refusal(self, result: str) -> str | None:
