@@ -33,6 +33,10 @@ UNLOGGED: Final = "body not logged"
 #: The hint on the failure of a trial that has no verdict. A verdict that comes later replaces it.
 UNJUDGED: Final = "unjudged"
 
+#: The `reason` on an event of which a cost or a count of tokens could not be read.
+BAD_COST: Final = "cost unreadable"
+BAD_TOKENS: Final = "tokens unreadable"
+
 #: Fields that describe a whole session, on whichever of its events they stand.
 SESSION_FIELDS: Final = (
     "user_id", "assigned_model", "probability", "task_id", "scenario", "track", "attributes",

@@ -40,6 +40,9 @@ COPY: Final = "copy:"
 #: When several threads hold one request, it belongs to the first of these, after a session id.
 CLAIMS: Final = (USER, FILE, RECORD, TRACE, HISTORY, REQUEST)
 
+#: The hint on an event whose time is no part of its id, since lakes hold the event without it.
+TIME_APART: Final = "time_apart"
+
 
 def digest(*parts: Any) -> str:
     """Of JSON values, for a reader's threads and event ids. It is keyed before it is stored."""
@@ -61,20 +64,20 @@ def thread_of(event: Event) -> str:
 
 def essence(event: Event, *, unique_ids: bool = False) -> bytes:
     """What an event's id digests. It leaves out what is often filled in later, such as cost."""
-    thread = thread_of(event)
+    thread, time = thread_of(event), _time(event)
     if event.event_id is None and event.kind in ("meta", "usage"):  # these fields are all it says
         content = [getattr(event, name) for name in (*SESSION_FIELDS, *USAGE_FIELDS)]
-        place = (event.time, event.seq, event.request_id, event.session_id, event.parent_id)
+        place = (time, event.seq, event.request_id, event.session_id, event.parent_id)
         return digest(thread, event.kind, place, event.model, event.text, content).encode()
     if event.event_id is None:
         return orjson.dumps((
-            thread, event.kind, None, event.time, event.seq, event.request_id, event.text,
+            thread, event.kind, None, time, event.seq, event.request_id, event.text,
             event.model, event.tool, event.call_id, event.command, event.arguments,
             event.exit_code, event.is_error, event.value,
         ))  # fmt: skip
     head = (None if unique_ids else thread, event.kind, event.event_id)
     is_revisable = event.kind in VERDICT_KINDS  # an edited rating keeps its producer's id
-    return orjson.dumps((*head, event.time, event.value) if is_revisable else head)
+    return orjson.dumps((*head, time, event.value) if is_revisable else head)
 
 
 def can_recur(event: Event) -> bool:
@@ -82,4 +85,8 @@ def can_recur(event: Event) -> bool:
 
     A person may well say "continue" twice; with no id, time or seq, the two lines are equal.
     """
-    return event.event_id is None and event.time is None and event.seq is None
+    return event.event_id is None and _time(event) is None and event.seq is None
+
+
+def _time(event: Event) -> int | None:
+    return None if event.hints and TIME_APART in event.hints else event.time

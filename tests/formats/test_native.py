@@ -45,8 +45,6 @@ def test_a_field_is_read_in_its_ordinary_spellings(field, given, read):
         ("value", 4),
         ("probability", 0),
         ("probability", "NaN"),
-        ("cost_usd", "Infinity"),
-        ("output_tokens", -1),
         ("attributes", ["private words"]),
         ("time", "private words"),
     ],

@@ -1,6 +1,7 @@
 """Native events: the format that teams log directly. See docs/reference/formats/events.md."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from operator import attrgetter
 from sys import intern
 from typing import Any
@@ -8,16 +9,18 @@ from typing import Any
 import orjson
 
 from nirboard.errors import UnreadableError
-from nirboard.events import KINDS, TRACKS, VERDICT_KINDS, Event
+from nirboard.events import BAD_COST, BAD_TOKENS, KINDS, TRACKS, USAGE_FIELDS, VERDICT_KINDS, Event
 from nirboard.formats.likeness import likely_format
 from nirboard.formats.reader import Reader
 from nirboard.formats.records import Record, squeezed, whole_characters
 from nirboard.formats.times import AmbiguousTimeError, parse_time
+from nirboard.identity import TIME_APART
 from nirboard.scales import THUMBS, is_scale, rated
 
 UNKNOWN_FORMAT = "of no known format, and has no kind field"
 
 _WHO = frozenset({"session_id", "user_id", "request_id"})
+_OTHER_TIMES = frozenset({"timestamp", "@timestamp", "ts", "datetime", "eventtime", "createdat"})
 _PLACEHOLDERS = frozenset({
     "", "none", "null", "undefined", "unknown", "anonymous", "default", "default_user_id",
     "redacted-by-litellm",
@@ -34,7 +37,10 @@ _FLAG_WORDS = dict.fromkeys(("true", "t", "yes", "y"), 1) | dict.fromkeys(
 def decode(record: Record) -> Event:
     if not record.keys() <= FIELDS.keys():
         record = {field_name(name) or name: value for name, value in record.items()} | record
-    fields = read_fields(record | {"value": None} if "value" in record else record)
+    try:
+        fields = read_fields(record | {"value": None} if "value" in record else record)
+    except UnreadableError:
+        fields = _without_bad_usage(record)
     if "kind" not in fields:
         raise UnreadableError(_unknown(record))
     if fields["kind"] in VERDICT_KINDS:
@@ -43,7 +49,35 @@ def decode(record: Record) -> Event:
         fields |= read_fields({"value": record["value"]})
     if isinstance(record.get("arguments"), str) and "arguments" in fields:
         fields["arguments"] = _as_if_structured(fields["arguments"])
-    return Event(**fields)
+    event = Event(**fields)
+    if event.time is None:
+        _take_other_time(event, record)
+    return event
+
+
+def _without_bad_usage(record: Record) -> dict[str, Any]:
+    """A bad cost or count loses neither its event nor, unnoticed, a part of its session's sum."""
+    fields = read_fields(record | dict.fromkeys((*USAGE_FIELDS, "value")))
+    for name in USAGE_FIELDS:
+        try:
+            fields |= read_fields({name: record.get(name)})
+        except UnreadableError:
+            fields.setdefault("reason", BAD_COST if name == "cost_usd" else BAD_TOKENS)
+    if "reason" not in fields or "kind" not in fields:
+        return read_fields(record | {"value": None})
+    return fields
+
+
+def _take_other_time(event: Event, record: Record) -> None:
+    """Read the time from a field such as `timestamp`, where that changes no event's thread."""
+    if not event.session_id and event.user_id and event.request_id:
+        return
+    for name in record.keys() - FIELDS.keys():
+        if squeezed(name) in _OTHER_TIMES:
+            with suppress(ValueError):
+                event.time = min(filter(None, (event.time, parse_time(record[name]))), default=None)
+    if event.time and (event.session_id or event.request_id):
+        event.hints = (event.hints or {}) | {TIME_APART: "true"}
 
 
 def _unknown(record: Record) -> str:

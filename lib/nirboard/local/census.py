@@ -9,7 +9,7 @@ from typing import Final, Self
 
 import orjson
 
-from nirboard.events import IGNORED, REJECTED, VERDICT_KINDS, Event
+from nirboard.events import BAD_COST, BAD_TOKENS, IGNORED, REJECTED, VERDICT_KINDS, Event
 from nirboard.scales import THUMBS, verdict_on
 from nirboard.words import few, percent, plural
 
@@ -29,6 +29,7 @@ class Census:
     ignored: int = 0  # readable, with no event in them
     rejections: Counter[str] = field(default_factory=Counter)  # by reason
     passed_over: Counter[str] = field(default_factory=Counter)  # by format and record type
+    bad_usage: int = 0  # events with a cost or a count of tokens that could not be read
 
     ratings: int = 0  # and outcomes, that were read
     guesses: Counter[str] = field(default_factory=Counter)  # what puts a guessed scale in doubt
@@ -47,6 +48,7 @@ class Census:
         """Count one decoded event."""
         self.records += event.ends_record
         self.ratings += event.kind in VERDICT_KINDS
+        self.bad_usage += event.reason in (BAD_COST, BAD_TOKENS)
         if event.kind == REJECTED:
             _add(self.rejections, event.reason or "unreadable")
         elif event.kind == IGNORED:
@@ -73,7 +75,7 @@ class Census:
 
     def add(self, part: Self) -> None:
         """Add the counts of another part of the same source."""
-        for name in ("records", "ignored", "ratings", "files", "size", "lost_size"):
+        for name in ("records", "ignored", "bad_usage", "ratings", "files", "size", "lost_size"):
             setattr(self, name, getattr(self, name) + getattr(part, name))
         for name in ("rejections", "passed_over", "guesses", "lost_files"):
             getattr(self, name).update(getattr(part, name))
@@ -135,9 +137,15 @@ class Census:
         return faults
 
     def remarks(self) -> list[str]:
-        """Say which record types were passed over."""
+        """Say which record types and which cells were passed over."""
         names = [f"{name} ({count:,})" for name, count in self.passed_over.most_common()]
-        return [f"Passed over, as of no known type: {few(names, 10)}."] if names else []
+        remarks = [f"Passed over, as of no known type: {few(names, 10)}."] if names else []
+        if self.bad_usage:
+            remarks.append(
+                f"In {plural(self.bad_usage, 'event')}, cost_usd or a count of tokens is not a "
+                "number of 0 or more, so that session's total is unknown."
+            )
+        return remarks
 
     @property
     def _record_share(self) -> float:

@@ -31,6 +31,7 @@ from nirboard.formats.records import (
 from nirboard.formats.registry import load_readers
 from nirboard.local.census import Census
 from nirboard.local.grading import grade
+from nirboard.local.lookalikes import Lookalikes
 from nirboard.local.losses import FileWatch
 from nirboard.local.repeats import Repeats
 from nirboard.models import without_account
@@ -64,12 +65,13 @@ class Decoder:
         self._readers = load_readers(decoding.plug_ins)
         self._anonymiser = Anonymiser(decoding.key, decoding.rules, decoding.keep)
         self._repeats = Repeats(self._anonymiser)
+        self._lookalikes: Lookalikes | None = None  # of a file: the rows of a table have no order
         self._redact = Redactor(decoding.rules).redact
 
     def file(self, chunk: files.Chunk, settings: SourceSettings) -> Iterator[Event]:
         """One chunk of a file."""
         source = self._redact(files.stored_name(str(chunk.path), settings))
-        lines = self._lines(chunk, settings)
+        lines, self._lookalikes = self._lines(chunk, settings), Lookalikes()
         if (first := next(lines, None)) is None:
             return
         if first[1][0].reason == native.UNKNOWN_FORMAT and self._is_no_log(chunk, settings):
@@ -208,6 +210,8 @@ class Decoder:
         event.id = self._key.digest64(identity.essence(event, unique_ids=reader.unique_ids))
         if reader is not native.READER:
             people.attribute(event)
+        elif self._lookalikes:
+            self._lookalikes.settle(event)
         _drop_accounts(event)
         # A reader's ids may be plain digests of text, against which a guess could be checked.
         if event.event_id and reader is not native.READER:
@@ -216,6 +220,7 @@ class Decoder:
             event.request_id = pseudonym("id", event.request_id)
         (self._anonymiser if reader is native.READER else self._repeats).anonymise(event)
         event.thread = identity.thread_of(event)
+        event.time = event.time or None  # 0 is what loggers write where they have no time
 
     def _keyed_thread(self, event: Event, thread: str, container: str | None) -> str:
         kind = next((kind for kind in identity.CLAIMS if thread.startswith(kind)), identity.TRACE)

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 import orjson
 
 from nirboard import identity
-from nirboard.events import VERDICT_KINDS, Event
+from nirboard.events import BAD_COST, BAD_TOKENS, REPLY_KINDS, VERDICT_KINDS, Event
 from nirboard.formats import native
 from nirboard.formats.assembly import assemble
 from nirboard.formats.registry import BUILT_IN, load_readers
@@ -23,10 +23,13 @@ from nirboard.signals import Finding, Moment, Scorer, Session, Signal, Specifica
 #: The attribute of a session that a reader failed to assemble. It names the class of the error.
 READER_FAULT: Final = "reader_fault"
 
+#: The attribute of a session whose id two runs share, so that its verdict is nobody's.
+SHARED_ID: Final = "shared_session_id"
+
 # Digests made while scoring are compared and thrown away, so their key guards nothing.
 _SCORING_KEY = Key(b"excerpts that never leave this process")
 # Raise it when a session's row changes for a reason that no rule or reader shows.
-_COUNTING_VERSION = 2
+_COUNTING_VERSION = 3
 _NAMES_REMEMBERED = 1024
 
 
@@ -108,6 +111,8 @@ class _Stored:
         self._verdicts = 0
         self._logged_user: str | None = None
         self._has_assumed_user = False
+        self._unreadable: set[str] = set()
+        self._runs = _Runs()
         self.is_read = False
         self.fault: str | None = None
 
@@ -118,6 +123,10 @@ class _Stored:
                 self._has_assumed_user, event.hints = True, event.hints or None
             else:
                 self._logged_user = self._logged_user or event.user_id
+            if event.format == native.READER.name:
+                self._runs.add(event)
+                if event.reason in (BAD_COST, BAD_TOKENS):
+                    self._unreadable.add(event.reason)
             excerpt(event, _SCORING_KEY, self._rules)
             yield event
         self.is_read = True
@@ -126,9 +135,32 @@ class _Stored:
         counts.verdict_events = self._verdicts
         if self._has_assumed_user:
             counts.user_id = self._logged_user or counts.user_id
+        if self._unreadable:
+            counts = replace(counts, cost=0.0, has_cost=0, costed_success=0.0)
+        if BAD_TOKENS in self._unreadable:
+            counts = replace(counts, tokens=0, output_tokens=0, has_tokens=0)
+        if self._runs.are_several:
+            return replace(counts, model=None, attributes={SHARED_ID: "true"})
         if self.fault:  # its counts are partial, and a session with no model is on no board
             return replace(counts, model=None, attributes={READER_FAULT: self.fault})
         return replace(counts, model=None) if UNJOINED in counts.attributes else counts
+
+
+class _Runs:
+    """Notices that, after an outcome, another file begins the session again with another model."""
+
+    def __init__(self) -> None:
+        self.are_several = False
+        self._model: str | None = None
+        self._outcome_line: int | None = None
+
+    def add(self, event: Event) -> None:
+        if event.kind == "outcome":
+            self._outcome_line = event.line
+        elif event.kind in REPLY_KINDS and event.model and not event.subagent:
+            is_again = self._outcome_line is not None and (event.line or 0) < self._outcome_line
+            self.are_several |= is_again and self._model not in (None, event.model)
+            self._model = event.model
 
 
 def _priced(counts: Session, cost: float | None) -> Session:

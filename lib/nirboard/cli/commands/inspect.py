@@ -1,7 +1,7 @@
 """`nirboard inspect`: what log files would give, shown without Spark or a lake."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -142,9 +142,6 @@ def _summary(event: Event) -> str:
 
 
 def _report(inspection: "Inspection") -> None:
-    from nirboard.formats.requests.fragments import CAUSES, UNJOINED
-    from nirboard.local.scoring import READER_FAULT
-
     warn = TerminalProgress().warn
     places = defaultdict(list)
     for event in inspection.rejected:
@@ -153,15 +150,29 @@ def _report(inspection: "Inspection") -> None:
         warn(f"rejected {plural(len(found), 'record')}: {reason} ({few(found)})")
     if inspection.unplaced:
         warn(f"{plural(len(inspection.unplaced), 'event')} found no session in these files")
-    for counts in (session.counts for session in inspection.sessions):
-        if fault := counts.attributes.get(READER_FAULT):
-            warn(f"{counts.session} counts for no model: its reader's assemble raised {fault}")
+    for doubt in _without_model(inspection):
+        warn(doubt)
     for fault in inspection.faults:
         warn(f"{fault} `nirboard run` would refuse these logs.")
     for remark in inspection.remarks:
         TerminalProgress().note(remark)
-    for cause, why in CAUSES.items():
-        if count := sum(s.counts.attributes.get(UNJOINED) == cause for s in inspection.sessions):
-            warn(f"left {plural(count, 'session')} without a model: {why}. Log a session_id.")
     totals = plural(len(inspection.sessions), "session"), plural(inspection.records, "record")
     err.print(plain(f"{' from '.join(totals)}, {len(inspection.rejected):,} rejected", "dim"))
+
+
+def _without_model(inspection: "Inspection") -> Iterator[str]:
+    """Say why sessions count for no model."""
+    from nirboard.formats.requests.fragments import CAUSES, UNJOINED
+    from nirboard.local.scoring import READER_FAULT, SHARED_ID
+
+    for counts in (session.counts for session in inspection.sessions):
+        if fault := counts.attributes.get(READER_FAULT):
+            yield f"{counts.session} counts for no model: its reader's assemble raised {fault}"
+        if SHARED_ID in counts.attributes:
+            yield (
+                f"{counts.session} counts for no model: two files use this session_id for runs of "
+                "different models; give each run its own, and name the task in task_id"
+            )
+    for cause, why in CAUSES.items():
+        if count := sum(s.counts.attributes.get(UNJOINED) == cause for s in inspection.sessions):
+            yield f"left {plural(count, 'session')} without a model: {why}. Log a session_id."

@@ -32,7 +32,9 @@ _CAPITAL = re.compile("[A-Z]")
 
 def recognises(record: Record) -> bool:
     if isinstance(page := record.get("data"), list) and "meta" in record:
-        record = mapping(page[0]) if page else {}
+        if not page:  # the last page may be empty
+            return True
+        record = mapping(page[0])
     return _is_observation(record) or _is_score(record) or _is_trace(record)
 
 
@@ -131,6 +133,10 @@ def _usage(row: Record) -> Record:
 def _score(record: Record) -> Iterator[Event]:
     row = _snake_case(record)
     source, name = row.get("source"), row.get("name")
+    subject = _snake_case(mapping(row.get("subject")))  # where version 3 of the API names them
+    row |= {"trace_id": subject.get("trace_id") or row.get("trace_id")}
+    if subject.get("kind") in ("trace", "session"):
+        row[f"{subject['kind']}_id"] = subject.get("id")
     trace, session = first(row, "trace_id"), first(row, "session_id")
     is_human = source == "ANNOTATION" or (source == "API" and is_from_users(name))
     if is_human and (trace or session):
