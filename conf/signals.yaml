@@ -737,6 +737,7 @@ signals:
         score: 0.98
         patterns:
           - '(?i)\A\W*(?:\w+:? ){0,5}(?:(?:blocked|denied|rejected) by (?:\w+ )?(?:policy|sandbox|hook)|failed in sandbox|sandbox denied)'
+          - '\Aexec_command failed for .*This action was rejected due to'
           - '(?is)\A\W*(?:\w+\W+)?permission (?:to use|for this) .*(?:denied|rejected|not settled)'
           - '\A\W*(?:\w+\W+)?(?:Claude requested permissions to |Hook PreToolUse:\S+ denied|PreToolUse:\S+ hook (?:blocking )?error|This command requires approval)'
       malformed_call:
@@ -855,7 +856,7 @@ signals:
         score: 0.83
         patterns:
           - '(?i)missing script|no rule to make target|command "\S+" not found|task ''\S+'' not found|no task \S+ found|no (?:test|bin|example) target named|unknown lifecycle phase|no such (?:service|container)|doesn.t have a resource type'
-          - 'did not match any|unknown revision|bad revision|invalid reference|not a valid (?:object name|ref)|not something we can merge|couldn''t find remote ref|does not match any|does not appear to be a git repo|^fatal: path .* (?:exists on disk, but not|does not exist) in|is outside repository at'
+          - 'did not match any|unknown revision|bad revision|invalid reference|not a valid (?:object name|ref)|not something we can merge|couldn''t find remote ref|does not match any|does not appear to be a git repo'
           - 'No matching distribution found|Unable to locate package|is not in (?:this|the npm) registry'
       wrong_directory:
         cause: model

@@ -64,7 +64,7 @@ def test_windows_hazards(scorer, command, rule):
         ),
         ("env A=1 helm list", 127, "env: ‘helm’: No such file or directory", "environment"),
         ("bun test", 1, "error: unknown option --x\n 3 pass\n 2 fail", None),
-        ("rtk git show v1:a.py", 128, "fatal: path 'a.py' does not exist in 'v1'", "model"),
+        ("rtk grep -c x docs", 2, "grep: docs: Is a directory", "model"),
         ('rg "set `workers` to" docs', 1, "zsh:1: command not found: workers", "model"),
         ('echo "using `helm version`"', 0, "zsh:1: command not found: helm", "environment"),
         ("env A=1 gti log", 127, "env: gti: No such file or directory", "model"),
