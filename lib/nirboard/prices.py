@@ -65,7 +65,7 @@ class Prices(Section, frozen=True):
         usual = listed.get_prices(time) if listed else None
         charged = usual
         if multiple is None:
-            multiple, charged = 1.0, listed and _tier_prices(listed, time, tier)
+            multiple, charged = 1.0, _tier_prices(listed, time, tier) if listed else None
             if charged is None:
                 return {}
         base, rates = _at_length(usual, 0), _at_length(charged, prompt)
