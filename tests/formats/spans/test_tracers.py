@@ -33,6 +33,14 @@ def test_sibling_spans_count_once_only_if_they_are_one_call(read, second, tokens
     assert "Done." in texts(session, "assistant")
 
 
+def test_twins_count_once_when_each_is_a_trace_of_its_own(read):
+    twins = [billed("tracer", 1, 4, "r1"), billed("sdk", 2, 1, "r1") | {"trace_id": "t2"}]
+    for twin in twins:
+        twin["attributes"]["session.id"] = "s1"
+    [session] = read(twins).sessions
+    assert (session.counts.turns, session.counts.output_tokens) == (1, 5)
+
+
 @pytest.mark.parametrize("listed", ["llm__input_messages__0__message__content", "input__value"])
 def test_a_graph_that_shows_its_oldest_message_still_has_its_turns(read, listed):
     said, spans = ["Plan the trip.", "Planned.", "Make it shorter.", "Shortened."], []

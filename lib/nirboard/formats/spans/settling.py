@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from nirboard.events import Event
 from nirboard.formats.spans import decoding, tree
@@ -50,8 +51,25 @@ def _by_trace(events: Iterable[Event]) -> Iterator[list[Event]]:
             continue
         waiting.setdefault(trace or number, []).append(event)
         if len(waiting) > _MOST_OPEN:
-            yield waiting.pop(next(iter(waiting)))
-    yield from waiting.values()
+            yield _oldest(waiting)
+    while waiting:
+        yield _oldest(waiting)
+
+
+def _oldest(waiting: dict[str | int, list[Event]]) -> list[Event]:
+    """Takes out the first group, with any trace in which a second tracer logged the same call."""
+    group = waiting.pop(next(iter(waiting)))
+    if responses := _responses(group):
+        end = group[-1].time or 0
+        for key in list(takewhile(lambda key: (waiting[key][0].time or 0) < end, waiting)):
+            if not responses.isdisjoint(_responses(waiting[key])):
+                group += waiting.pop(key)
+    return group
+
+
+def _responses(group: list[Event]) -> set[str]:
+    bills = (event for event in group if event.kind == "usage" and hint(event, decoding.TRACE))
+    return {bill.request_id for bill in bills if bill.request_id}
 
 
 class _Conversation:
