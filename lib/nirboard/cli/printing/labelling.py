@@ -67,12 +67,10 @@ def warn_of_export(exported: "Exported", *, whole: bool) -> None:
     for reason, size in exported.left_out.items():
         warn(f"{size:,} sessions {reason}, and are left out.")
     if exported.excerpted:
-        outcome = (
-            "They are left out." if whole else "A model would learn those; --whole skips them."
-        )
+        effect = "They are left out." if whole else "A model would learn those; --whole skips them."
         warn(
             f"{exported.excerpted:,} examples are excerpts, with [digest:...] for code or "
-            f"[cut:...] for long text. {outcome} Only logs prepared with privacy.keep: full are whole."
+            f"[cut:...] for long text. {effect} Only logs prepared under keep: full are whole."
         )
 
 
