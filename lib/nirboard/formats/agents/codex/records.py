@@ -39,7 +39,6 @@ _SILENT_NOTICES: Final = (
     "token_count", "turn_aborted", "turn_complete", "web_search_end",
 )  # fmt: skip
 
-_CACHE_WRITES: Final = "cache_write_input_tokens"  # stored ids were made without it
 _REQUEST_AFTER_CONTEXT: Final = "## My request for Codex:"
 _APPROVED_PLANS: Final = ("PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below")
 _BRIEFING_OF_A_FORK: Final = "You are the newly spawned agent."
@@ -157,20 +156,20 @@ def _usage(info: Record) -> Event:
     """Its id is the total, so a total that is only said again adds no event."""
     total = usage_fields(info["total_token_usage"], cache_included=True)
     latest = usage_fields(info.get("last_token_usage"), cache_included=True)
-    named = {name: n for name, n in info["total_token_usage"].items() if name != _CACHE_WRITES}
-    name = identity.digest(as_hints(usage_fields(named, cache_included=True)))
-    return Event(kind="usage", event_id=name, hints=as_hints(total), **(latest or total))
+    hints = as_hints(total)
+    return Event(kind="usage", event_id=identity.digest(hints), hints=hints, **(latest or total))
 
 
 def _bill(record: Record) -> Event:
     """Read one model call's own bill. A compaction is billed nowhere else."""
+    usage = {"service_tier": record.get("service_tier")} | record["usage"]
+    usage["cache_write_tokens"] = usage.get("cache_write_input_tokens")
     return Event(
         kind="usage",
         event_id=identity.digest(record),
         model=record.get("model"),
         hints={rollouts.ITEMISED: "1"},
-        **usage_fields(record["usage"], cache_included=True)
-        | {"service_tier": service_tier(record)},
+        **usage_fields(usage, cache_included=True),
     )
 
 
