@@ -6,7 +6,8 @@ import pytest
 
 from nirboard.formats import agents, files
 
-FOLDERS = tuple(reader.name for reader in agents.READERS)
+WITHOUT_REAL_FILES = ("claude_code_stream", "codex_exec")
+FOLDERS = tuple(r.name for r in agents.READERS if r.name not in WITHOUT_REAL_FILES)
 
 # A person can type a comment while approving a tool call, such as a question about the edit. It is
 # saved as a text block beside the result. The reference count skips such lines whole; we count the
