@@ -70,7 +70,8 @@ def read_records(chunk: Chunk, settings: SourceSettings) -> Iterator[Item]:
     mapping = Mapping(settings)
     if STAND_INS in chunk.beside:
         numbered = enumerate(chunk.beside[STAND_INS], 1)
-        return (Item(line, repr(record).encode(), record, {}) for line, record in numbered)
+        stand_ins = (Item(line, repr(record).encode(), record, {}) for line, record in numbered)
+        return (mapping.apply(item, mapping.constants(chunk.path)) for item in stand_ins)
     spelling = Spelling(
         lambda: _mapped(Chunk.whole(chunk.path, chunk.form), mapping),
         is_text=chunk.form == "delimited",

@@ -26,7 +26,8 @@ def survey(paths: Sequence[Path]) -> dict[Path, Record]:
     A benchmark's configurations, terminal logs and patches are left out.
     """
     paths = [file for path in paths for file in unpacked(path)]
-    roles = {path: {} for path in paths} | dict(placed_sessions(paths)) | benchmark_files(paths)
+    roles: Roles = {path: {} for path in paths}
+    roles |= dict(placed_sessions(paths)) | benchmark_files(paths)
     return {path: facts for path, facts in roles.items() if facts is not None}
 
 

@@ -166,8 +166,7 @@ class Decoder:
         if reader is not native.READER:
             if reader.uses_neighbours:
                 record = record | {BESIDE: mapped.get(BESIDE)}
-            events = _decode(reader, record, native.read_fields(mapped))
-            events = [*trials.links(events, mapped.get(BESIDE, {})), *events]
+            events = _decode(reader, record, native.read_fields(mapped), mapped.get(BESIDE, {}))
         elif record.get(ITEMS) == []:
             events = []
         else:
@@ -234,11 +233,12 @@ class Decoder:
         return Event(kind=REJECTED, id=self._key.digest64(b"\0" + content), reason=reason)
 
 
-def _decode(reader: Reader, record: Record, mapped: dict[str, Any]) -> list[Event]:
+def _decode(reader: Reader, record: Record, mapped: dict[str, Any], beside: Record) -> list[Event]:
     """Whatever a reader raises or returns costs one record. Its message may quote that record."""
     try:
         events = [_event(event) for event in reader.decode(record)]
         kept = [event for event in events if event.kind != IGNORED]
+        kept = [*trials.links(kept, beside), *kept]
         _overrule(kept, mapped)
         for event in kept:
             native.check(event)

@@ -76,3 +76,12 @@ def test_nothing_outside_the_named_folder_is_read(inspect):
 def test_a_reward_that_is_no_verdict_is_rejected(inspect, rewards):
     [rejected] = inspect(trial("odd", rewards)).rejected
     assert "trial" in rejected.reason
+
+
+def test_a_result_is_read_outside_its_folder(trials):
+    assert trials({"saved.json": result("won", {"reward": 1})}) == [("gpt-5", "won", 1)]
+
+
+def test_a_verdict_that_comes_later_replaces_the_failure(trials):
+    early = {"monday/won__x/config.json": config("won")}
+    assert trials(early | trial("won", {"reward": 1})) == [("gpt-5", "won", 1)]

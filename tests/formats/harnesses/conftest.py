@@ -17,7 +17,7 @@ def read(tmp_path):
             lines = map(json.dumps, content) if is_lines else [json.dumps(content, indent=2)]
             path.write_text("\n".join(lines))
         found = inspect_files([tmp_path / name for name in files])
-        assert found.rejected == []
+        assert found.rejected == found.faults == []
         [session] = found.sessions
         return session.counts, [event for event, _ in session.events if event.kind != "meta"]
 

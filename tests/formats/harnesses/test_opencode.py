@@ -48,6 +48,7 @@ MESSAGES = [
 ]
 EXPORT = {"export.json": {"info": session(), "messages": MESSAGES}}
 STORAGE = {
+    "project/p.json": {"id": "p", "worktree": "/srv/shop", "time": {"created": T}},
     "session/project/ses_a.json": session(),
     **{f"message/ses_a/{held['info']['id']}.json": held["info"] for held in MESSAGES},
     **{f"part/{p['messageID']}/{p['id']}.json": p for held in MESSAGES for p in held["parts"]},

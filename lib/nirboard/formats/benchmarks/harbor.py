@@ -8,9 +8,16 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Final
 
 from nirboard import identity
-from nirboard.formats.benchmarks.trials import Roles, Trial, as_results, as_trajectory
+from nirboard.formats.benchmarks.trials import (
+    Roles,
+    Trial,
+    as_results,
+    as_trajectory,
+    result_events,
+)
 from nirboard.formats.containers.peeking import peek, peek_text
 from nirboard.formats.messages import first, mapping
+from nirboard.formats.reader import Reader, Vantage
 from nirboard.formats.records import Record
 
 _RESULTS: Final = ("result.json", "results.json")
@@ -117,3 +124,12 @@ def _trajectories(folder: Path, members: list[Path]) -> list[Path]:
         if path.name.endswith((".traj", ".traj.json", ".trajectory.json"))
         or (path.suffix == ".jsonl" and "sessions" in path.relative_to(folder).parts)
     ]
+
+
+#: For a result that was saved outside its folder, or as a row of a table.
+READER = Reader(
+    name="harbor",
+    recognises=_is_result,
+    decode=lambda record: result_events(_trial(record)),
+    vantage=Vantage.GATEWAY,
+)

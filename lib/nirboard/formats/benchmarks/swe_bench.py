@@ -83,7 +83,7 @@ def roles(paths: Sequence[Path]) -> Roles:
 
 def _runs(reports: list[SweReport]) -> dict[Path, list[_Run]]:
     """Group reports by run. One with no label belongs to its folder's run, if there is only one."""
-    labels = defaultdict(set)
+    labels: dict[Path, set[str | None]] = defaultdict(set)
     for report in reports:
         labels[report.root] |= {report.label} - {None}
     runs: dict[Path, dict[str | None, _Run]] = defaultdict(dict)

@@ -8,8 +8,7 @@ from typing import Any, Final, TypeAlias
 
 from nirboard import identity
 from nirboard.errors import UnreadableError
-from nirboard.events import ASIDE_KINDS, IGNORED, UNJUDGED, Event
-from nirboard.formats import native
+from nirboard.events import ASIDE_KINDS, UNJUDGED, Event
 from nirboard.formats.messages import usage_fields
 from nirboard.formats.reader import Reader, Vantage
 from nirboard.formats.records import STAND_INS, Record
@@ -77,27 +76,25 @@ def as_trajectory(trials: list[Trial]) -> Record:
 def links(events: list[Event], beside: Record) -> Iterator[Event]:
     """Join a trajectory's record to its trial. Its own events, and so their ids, do not change."""
     attempts: dict[str | None, Trial] = beside.get(_ATTEMPTS, {})
-    first = next((event for event in events if event.kind not in (*ASIDE_KINDS, IGNORED)), None)
+    first = next((event for event in events if event.kind not in ASIDE_KINDS), None)
     if not (attempts and first):
         return
     trial = next(iter(attempts.values())) if len(attempts) == 1 else attempts.get(first.task_id)
     if trial:
-        link = Event(
+        yield Event(
             kind="meta",
             event_id=identity.digest(trial.session, first.session_id, first.thread),
             thread=first.thread,
             session_id=first.session_id or trial.session,
             parent_id=trial.session,
-            time=first.time,
+            time=first.time or trial.started,
             seq=-1,  # the trial's word on the task comes before the trajectory's guess
             **trial.session_fields(),
         )
-        native.check(link)
-        yield link
 
 
-def _decode(record: Record) -> list[Event]:
-    trial: Trial = record[_TRIAL]
+def result_events(trial: Trial) -> list[Event]:
+    """Make a session of what a trial's result alone says."""
     events = [Event(kind="user", text=trial.prompt)] if trial.prompt else []
     if any(trial.tokens.values()) or trial.cost:
         tokens = usage_fields(trial.tokens, cache_included=True)
@@ -110,6 +107,6 @@ def _decode(record: Record) -> list[Event]:
 READER = Reader(
     name="benchmark_trial",
     recognises=lambda record: isinstance(record.get(_TRIAL), Trial),
-    decode=_decode,
+    decode=lambda record: result_events(record[_TRIAL]),
     vantage=Vantage.GATEWAY,  # a trajectory knows better, so its bill counts if it has one
 )

@@ -43,7 +43,7 @@ def decode(record: Record) -> list[Event]:
             return [passed_over(record["type"])]
         events = _part(record, beside.get("message") or _likely_message(record))
     elif "role" in record:
-        events = list(_ending(record))
+        events = list(_ending(record)) or [Event(kind="meta", event_id=record["id"])]
     else:
         session, events = record, [_describe(record)]
     parent = session.get("parentID")
