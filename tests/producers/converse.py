@@ -150,7 +150,7 @@ def openllmetry(library, _stack):
 
 def openllmetry_events(library, _stack):
     """Messages go into log records, beside the spans."""
-    instrument("opentelemetry", library, use_legacy_attributes=False)
+    instrument("opentelemetry", library, use_attributes=False)
 
 
 def langsmith(_library, stack):
@@ -174,25 +174,25 @@ def litellm_otel(_library, _stack):
 def opentelemetry():
     """Saves spans and log records as OTLP JSON, one to a line, as a collector may."""
     from google.protobuf.json_format import MessageToDict
-    from opentelemetry import _logs, trace
-    from opentelemetry.exporter.otlp.proto.common._log_encoder import encode_logs
+    from opentelemetry import logs, trace
+    from opentelemetry.exporter.otlp.proto.common.log_encoder import encode_logs
     from opentelemetry.exporter.otlp.proto.common.trace_encoder import encode_spans
-    from opentelemetry.sdk._logs import LoggerProvider
-    from opentelemetry.sdk._logs import export as log_export
+    from opentelemetry.sdk.logs import LoggerProvider
+    from opentelemetry.sdk.logs import export as log_export
     from opentelemetry.sdk.trace import TracerProvider
     from opentelemetry.sdk.trace.export import SimpleSpanProcessor
     from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
-    spans, logs = InMemorySpanExporter(), log_export.InMemoryLogRecordExporter()
+    spans, records = InMemorySpanExporter(), log_export.InMemoryLogRecordExporter()
     tracers, loggers = TracerProvider(), LoggerProvider()
     tracers.add_span_processor(SimpleSpanProcessor(spans))
-    loggers.add_log_record_processor(log_export.SimpleLogRecordProcessor(logs))
+    loggers.add_log_record_processor(log_export.SimpleLogRecordProcessor(records))
     trace.set_tracer_provider(tracers)
-    _logs.set_logger_provider(loggers)
+    logs.set_logger_provider(loggers)
     yield tracers.get_tracer("application")
     for span in spans.get_finished_spans():
         save(MessageToDict(encode_spans([span])))
-    for log in logs.get_finished_logs():
+    for log in records.get_finished_logs():
         save(MessageToDict(encode_logs([log])))
 
 

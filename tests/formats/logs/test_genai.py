@@ -37,7 +37,8 @@ def one_by_one(n):
         record(n * 10 + place / 8, f"gen_ai.{message['role']}.message", message, ids=ids(n))
         for place, message in enumerate(MESSAGES[:n])
     ]
-    choice = {"index": 0, "message": MESSAGES[n]}
+    choice = {"index": 0, "message": {"content": MESSAGES[n].get("content")}}
+    choice["tool_calls"] = MESSAGES[n].get("tool_calls")
     return [*sent, record(n * 10 + 1, "gen_ai.choice", choice, ids=ids(n))]
 
 

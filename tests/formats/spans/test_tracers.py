@@ -94,6 +94,23 @@ def test_a_pause_for_approval_is_no_failure_and_its_call_counts_once(read):
     assert (texts(session, "tool_result"), session.counts.signal_counts) == (["Refunded."], {})
 
 
+@pytest.mark.parametrize(
+    "response",
+    [
+        {"choices": [{"message": {"role": "assistant", "content": "Done."}}]},
+        {"role": "assistant", "stop_reason": "end", "content": [{"type": "text", "text": "Done."}]},
+    ],
+)
+def test_litellms_calls_are_found_though_their_parent_keeps_only_the_last(read, response):
+    fields = response | {"messages": [{"role": "user", "content": "Go."}]}
+    fields["usage"] = {"output_tokens": 5}
+    raw = {f"llm.some.{name}": str(value) for name, value in fields.items()}
+    calls = [span(f"c{n}", "app", n, **raw) | {"name": "raw_gen_ai_request"} for n in (1, 3)]
+    parent = chat("app", None, 0, ["Go."], "Done.", lasts=9, gen_ai__usage__output_tokens=5)
+    [session] = read([parent, *calls]).sessions
+    assert (texts(session, "assistant"), session.counts.output_tokens) == (["Done."] * 2, 10)
+
+
 def langfuse(**details):
     return {"langfuse.observation.usage_details": json.dumps(details)}
 

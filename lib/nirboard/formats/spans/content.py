@@ -217,8 +217,8 @@ def _logged_choices(span: Span) -> Iterator[Attributes]:
         if name == "gen_ai.choice":
             message = mapping(body.get("message"))
             if message.keys().isdisjoint(("role", "content", "tool_calls")):
-                message = {"content": body.get("message"), "tool_calls": body.get("tool_calls")}
-            yield {**message, "role": "assistant"}
+                message = {"content": body.get("message")}
+            yield {"tool_calls": body.get("tool_calls"), **message, "role": "assistant"}
 
 
 def _vercel_reply(attributes: Attributes) -> Attributes:

@@ -4,6 +4,7 @@ Instrumentations mix conventions freely, even on one span, so each fact is looke
 its names: OpenTelemetry GenAI's, OpenInference's, MLflow's, Langfuse's and their forerunners'.
 """
 
+from ast import literal_eval
 from dataclasses import replace
 from typing import Any, Final
 
@@ -63,6 +64,11 @@ _OVERFLOW = (
 # Google's ADK adds this span after the real spans of parallel calls.
 _SUMMARY_OF_TOOLS = "(merged tools)"
 
+# LiteLLM writes each call over the last on the application's span. Only this child keeps them all.
+_LITELLM_RAW = "raw_gen_ai_request"
+_RAW_FIELDS = ("messages", "choices", "content", "usage")
+_RAW_WORDS = ("id", "model", "role", "stop_reason")
+
 
 def plain(span: Span) -> Span:
     """With every attribute on the span itself, and none in MLflow's extra layer of JSON."""
@@ -72,7 +78,26 @@ def plain(span: Span) -> Span:
             attributes.update(carried)
     if "mlflow.spanType" in attributes or "mlflow.traceRequestId" in attributes:
         attributes = {name: unquoted(value) for name, value in attributes.items()}
+    if span.name == _LITELLM_RAW:
+        attributes = _raw_exchange(attributes) | attributes
     return replace(span, attributes=attributes)
+
+
+def _raw_exchange(attributes: Attributes) -> Attributes:
+    """The provider's request and response, from `llm.PROVIDER.NAME` in Python's syntax."""
+    fields = {name.split(".", 2)[-1]: value for name, value in attributes.items()}
+    try:
+        parsed = {name: literal_eval(fields[name]) for name in _RAW_FIELDS if name in fields}
+    except (SyntaxError, ValueError, RecursionError):  # cut short, so its parent must do
+        return {}
+    if "usage" not in parsed or fields.keys().isdisjoint(("choices", "stop_reason")):
+        return {}
+    response = {name: fields[name] for name in _RAW_WORDS if name in fields}
+    return {
+        "gen_ai.operation.name": "chat",
+        "input.value": parsed.pop("messages", None),
+        "output.value": response | parsed,
+    }
 
 
 def unquoted(value: Any) -> Any:
