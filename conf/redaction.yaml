@@ -1,4 +1,4 @@
-# What is removed from logs before anything is stored. docs/guides/privacy.md is the manual.
+# What is removed from logs before anything is stored. docs/reference/redaction.md is the manual.
 # A team's copy may hold only what it changes: mappings merge by name, null removes an entry,
 # and a list replaces the one here.
 
