@@ -236,6 +236,11 @@ def test_a_huge_array_of_nothing_is_one_rejection(read, before):
     assert [reason for _, reason in faults(events)] == [TOO_DENSE]
 
 
+def test_a_huge_array_of_numbers_after_one_object_is_one_rejection(read):
+    events = read(LINES + "[{}" + ",0" * 1_100_000 + "]\n")
+    assert [reason for _, reason in faults(events)] == [TOO_DENSE]
+
+
 def test_a_torn_document_is_one_rejection(read):
     [(line, reason)] = faults(read(json.dumps({"steps": RECORDS}, indent=2)[:-40]))
     assert line == 1

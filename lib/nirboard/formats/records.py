@@ -25,12 +25,13 @@ NOT_AN_OBJECT = "not a JSON object"
 UNDECODABLE = "holds a torn character, or text in another encoding; save the file as UTF-8"
 #: How a reason ends when its fault has cost more than one record.
 REST_UNREAD = "the rest was not read"
-TOO_DENSE = "holds over a million JSON objects or arrays that are nearly empty"
+TOO_DENSE = "holds over a million JSON values that are nearly empty"
 
 GZIP_MAGIC = b"\x1f\x8b"
 _SCHEMA_REGISTRY_MAGIC = b"\x00"
 _MANY_OBJECTS = 10**6
 _BYTES_PER_OBJECT = 16
+_BYTES_PER_RECORD = 40
 _SPACING = re.compile(r"[\s_-]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TYPE_NAME = re.compile(r"[A-Za-z$_][\w./:$-]{0,63}", re.ASCII)
@@ -43,6 +44,8 @@ def parse_record(data: bytes) -> Record:
         record = orjson.loads(data)
     except orjson.JSONDecodeError:
         record = _parse_leniently(data)
+    if isinstance(record, list) and len(record) > most_records_in(len(data)):
+        raise UnreadableError(TOO_DENSE)
     return as_record(record)
 
 
@@ -69,6 +72,11 @@ def is_too_dense(data: bytes) -> bool:
         return False
     objects = data.count(b"{") + data.count(b"[")
     return objects > max(_MANY_OBJECTS, len(data) // _BYTES_PER_OBJECT)
+
+
+def most_records_in(size: int) -> int:
+    """How many items an array of `size` bytes may have. With more, they cannot be events."""
+    return max(_MANY_OBJECTS, size // _BYTES_PER_RECORD)
 
 
 def whole_characters(text: str) -> str:

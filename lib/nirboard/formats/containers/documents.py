@@ -9,7 +9,7 @@ from nirboard.formats.containers.chunks import Chunk, Item
 from nirboard.formats.containers.lines import Line
 from nirboard.formats.containers.packing import TORN_PACKING
 from nirboard.formats.containers.text import open_utf8, read_up_to
-from nirboard.formats.records import ITEMS, REST_UNREAD, TOO_DENSE, is_too_dense
+from nirboard.formats.records import ITEMS, REST_UNREAD, TOO_DENSE, is_too_dense, most_records_in
 
 LARGEST_DOCUMENT = 256 * 2**20
 
@@ -81,9 +81,12 @@ class _Scanner:
 
     def array(self) -> Item:
         self._at += 1
-        members = []
+        members, most = [], most_records_in(len(self._text))
         while self.peek() not in ("]", ""):
             members.append(self.value())
+            if len(members) > most:
+                self._at, self.met_the_end = len(self._text), True
+                return Item.faulty(members[0].line, members[0].data, TOO_DENSE)
         if not self.peek() and not self.met_the_end:
             members.append(self.fault())
         self._at += 1

@@ -1,5 +1,6 @@
 """Tests all pairs at once (Westfall and Young's max-t), and finds the ranks that they allow."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,8 +68,9 @@ def compare(oriented: Floats) -> tuple[list[Rank], list[Gap]]:
 
 def _gaps(oriented: Floats, order: list[int], noise: float) -> list[Gap]:
     leaders, followers = (np.take(order, side) for side in np.triu_indices(len(order), k=1))
-    differences = oriented[leaders] - oriented[followers]
-    tests = all_at_once(differences, noise)
+    # One leader at a time: the replicates of all pairs of a few hundred models fill gigabytes.
+    blocks = (oriented[leader] - oriented[order[n + 1 :]] for n, leader in enumerate(order))
+    tests = _in_blocks(blocks, noise)
     return [
         Gap(test.difference, test.margin, test.p_adjusted, int(leader), int(follower))
         for test, leader, follower in zip(tests, leaders, followers, strict=True)
@@ -77,13 +79,24 @@ def _gaps(oriented: Floats, order: list[int], noise: float) -> list[Gap]:
 
 def all_at_once(differences: Floats, noise: float) -> list[Difference]:
     """Tests each row of replicates against 0, with one chance in twenty of any false alarm."""
+    return _in_blocks([differences], noise)
+
+
+def _summarise(differences: Floats, noise: float) -> tuple[Floats, Floats, Floats]:
+    """Each row's estimate and standard error, and each replicate's largest deviation."""
     observed = np.where(np.abs(differences[:, 0]) > noise, differences[:, 0], 0)
     se = differences[:, 1:].std(axis=1, ddof=1)
+    scale = np.where(se > noise, se, np.inf)
+    deviations = np.abs(differences[:, 1:] - differences[:, :1]) / scale[:, None]
+    return observed, se, deviations.max(axis=0, initial=0)
+
+
+def _in_blocks(blocks: Iterable[Floats], noise: float) -> list[Difference]:
+    estimates, errors, largest = zip(*(_summarise(block, noise) for block in blocks), strict=True)
+    observed, se = np.concatenate(estimates), np.concatenate(errors)
     testable = se > noise
     scale = np.where(testable, se, np.inf)
-
-    deviations = np.abs(differences[:, 1:] - differences[:, :1]) / scale[:, None]
-    extremes = np.sort(deviations.max(axis=0, initial=0))
+    extremes = np.sort(np.max(largest, axis=0))
     draws = len(extremes)
     p = (1 + draws - np.searchsorted(extremes, np.abs(observed) / scale)) / (draws + 1)
     # This order statistic makes an interval exclude 0 exactly when its p is at most ALPHA.
