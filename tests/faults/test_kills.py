@@ -1,6 +1,7 @@
 """Real processes, killed in the middle of each stage or started together."""
 
 import json
+import signal
 import subprocess
 import sys
 import time
@@ -65,3 +66,18 @@ def test_a_driver_killed_in_each_stage_and_then_two_runs_at_once(spark, undistur
     found = [(run.data.tags["nirboard.run_id"], run.info.status) for run in logged]
     assert sorted(found) == sorted(recorded)
     assert len(recorded) == 2
+
+
+@pytest.mark.parametrize(("command", "stage"), [("redact", "Redacting"), ("tidy", "Compacting")])
+def test_ctrl_c_in_a_spark_job_is_one_line(spark, undisturbed, tmp_path, command, stage):
+    nirboard("prepare", undisturbed.first_week, "--home", tmp_path)
+    with start(command, "--home", tmp_path) as process:
+        next(line for line in process.stderr if line.startswith(stage))
+        time.sleep(2)
+        process.send_signal(signal.SIGINT)
+        said = process.stderr.read().strip().splitlines()
+
+    assert process.returncode == 130
+    [line] = [line for line in said if not line.endswith("...")]
+    assert line.startswith("Interrupted.")
+    nirboard(command, "--home", tmp_path)

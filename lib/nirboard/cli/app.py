@@ -1,6 +1,7 @@
 """Gathers the commands, and turns every error into a message and an exit code."""
 
 import os
+import sys
 import traceback
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -38,6 +39,11 @@ for _panel, _commands in _COMMANDS.items():
     for _command in _commands:
         app.command(rich_help_panel=_panel)(_command)
 
+_LEFT_UNDONE = {
+    "forget": "The erasure is not finished, and files may still hold their data",
+    "redact": "The redaction is not finished, and files may still hold the old text",
+}
+
 
 def _print_version(asked: bool) -> None:
     if asked:
@@ -58,6 +64,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         app(arguments, prog_name="nirboard")
     except SystemExit as stop:
+        if stop.code == Exit.INTERRUPTED:
+            _report_interruption(sys.argv[1:] if arguments is None else arguments)
         return int(stop.code or Exit.DONE)
     except NirboardError as error:
         fail(str(error))
@@ -71,6 +79,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _report_fault(error)
         return Exit.OUR_FAULT
     return Exit.DONE
+
+
+def _report_interruption(arguments: Sequence[str]) -> None:
+    left = _LEFT_UNDONE.get(arguments[0], "Nothing is half-written")
+    err.print(f"Interrupted. {left}; run the same command again to finish.")
 
 
 def _report_fault(error: Exception) -> None:

@@ -9,3 +9,4 @@ class Exit(IntEnum):
     BAD_INPUT = 2
     GATE_FAILED = 3
     ALERT = 4  # or a canary that must be rolled back
+    INTERRUPTED = 130

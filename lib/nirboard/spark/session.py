@@ -2,12 +2,14 @@
 
 import logging
 import os
+import signal
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
@@ -21,6 +23,8 @@ from nirboard.spark import java, tuning
 from nirboard.spark.connect import ADDRESS_VARIABLE, connect
 from nirboard.spark.executors import ship_package
 from nirboard.spark.storage import jvm_of
+
+_SECONDS_TO_CANCEL = 5
 
 
 def open_session(settings: SparkSettings, addresses: Sequence[str] = ()) -> SparkSession:
@@ -75,6 +79,12 @@ def configured(spark: SparkSession, conf: Mapping[str, str]) -> Iterator[None]:
 def _silence_query_logs() -> None:
     for name in ("DataFrameQueryContextLogger", "SQLQueryContextLogger"):
         logging.getLogger(name).disabled = True  # they print failed queries, cells included
+    logging.getLogger().addFilter(_is_no_interruption)
+
+
+def _is_no_interruption(record: logging.LogRecord) -> bool:
+    """Py4J logs a traceback for a Ctrl-C, and then raises it all the same."""
+    return not (record.exc_info and record.exc_info[0] is KeyboardInterrupt)
 
 
 def _start(settings: SparkSettings, own: tuning.Conf, addresses: Sequence[str]) -> SparkSession:
@@ -83,7 +93,27 @@ def _start(settings: SparkSettings, own: tuning.Conf, addresses: Sequence[str]) 
     cores = jvm.Runtime.getRuntime().availableProcessors()  # unlike Python's, a container's share
     conf = tuning.for_session(dict(SparkConf().getAll()), own, cores=cores, jars=jars)
     with _starting(conf["spark.master"]):
-        return SparkSession.builder.config(map=dict(conf)).getOrCreate()
+        spark = SparkSession.builder.config(map=dict(conf)).getOrCreate()
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGINT, lambda *_: _interrupt(spark))
+    return spark
+
+
+def _interrupt(spark: SparkSession) -> NoReturn:
+    """Cancel the running jobs on Ctrl-C.
+
+    PySpark's own handler does so over the connection that is waiting for them, which breaks it.
+    Another thread has a connection of its own.
+    """
+
+    def cancel() -> None:
+        with suppress(Py4JError, AttributeError):  # a session that has stopped has no jobs
+            spark.sparkContext.cancelAllJobs()
+
+    thread = threading.Thread(target=cancel, daemon=True)
+    thread.start()
+    thread.join(_SECONDS_TO_CANCEL)
+    raise KeyboardInterrupt
 
 
 def _jvm(conf: tuning.Conf) -> Any:
