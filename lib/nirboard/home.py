@@ -1,14 +1,19 @@
-"""What lies where in a home, and the two ways in which its files are written."""
+"""What lies where in a home, and the ways in which its files are written."""
 
+import json
 import os
+import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 DEFAULT_HOME: Final = Path("nirboard-home")
+
+# Earlier releases wrote the next record on the same line as a torn one.
+_RECORD_START = re.compile(rb'(?=\{"\w+": )')
 
 
 class InHome(StrEnum):
@@ -65,6 +70,21 @@ def write_private(path: Path, parts: Iterable[str]) -> None:
     except BaseException:
         path.unlink()
         raise
+
+
+def append_record(path: Path, record: Mapping[str, object]) -> None:
+    """Add a line to a private JSON Lines file, apart from any line that was cut short."""
+    with os.fdopen(os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600), "a+b") as file:
+        file.seek(max(file.tell() - 1, 0))
+        start = b"" if file.read(1) in (b"", b"\n") else b"\n"
+        file.write(start + json.dumps(record).encode() + b"\n")
+
+
+def read_records(path: Path) -> Iterator[dict[str, Any]]:
+    """Read what `append_record` wrote, passing over lines that a kill or a full disk cut short."""
+    for line in path.read_bytes().splitlines() if path.is_file() else ():
+        with suppress(ValueError):
+            yield json.loads(_RECORD_START.split(line)[-1])
 
 
 def discard_drafts(folder: Path) -> None:

@@ -10,15 +10,19 @@ from nirboard.home import InHome
 from nirboard.pages import make_environment
 from nirboard.privacy.pages import write_page
 
+_OUR_HEAD = b"""style-src 'unsafe-inline'">\n<title>Evidence: """
+
 
 def check_page(home: Path, page: Path) -> None:
-    """Refuse a path for the page that is not HTML, has no folder, or lies in a shared one.
+    """Refuse a path for the page that is not HTML, is taken, has no folder, or is shared.
 
     Report folders are published and sent to MLflow, and must never hold conversation text.
     """
     page, home = page.resolve(), home.resolve()
     if page.suffix not in (".html", ".htm"):
         raise InputError(f"--html {page}: the name must end in .html")
+    if page.exists() and not _is_evidence(page):
+        raise InputError(f"--html {page}: it exists and is no page of evidence; name a new file")
     shared = {home / InHome.REPORTS, home / InHome.ARTIFACTS}
     for folder in page.parents:
         if folder in shared or all(
@@ -30,6 +34,11 @@ def check_page(home: Path, page: Path) -> None:
             )
     if not (page.parent.is_dir() or page.is_relative_to(home)):
         raise InputError(f"--html {page}: there is no folder {page.parent}")
+
+
+def _is_evidence(page: Path) -> bool:
+    with page.open("rb") as file:
+        return _OUR_HEAD in file.read(512)
 
 
 def write_evidence(home: Path, page: Path, evidence: Evidence) -> Path:

@@ -1,33 +1,24 @@
 """A record of each time that conversation text was shown, sent or erased. It holds none itself."""
 
 import getpass
-import json
 import os
-from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from nirboard.home import InHome
+from nirboard.home import InHome, append_record, read_records
 
 
 def audit(home: Path, command: str, **facts: str | int | None) -> None:
     """Call it before acting, so that nothing happens if the record cannot be written."""
     entry = {"time": datetime.now(UTC).isoformat(), "account": _account(), "command": command}
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    descriptor = os.open(home / InHome.AUDIT, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-    with os.fdopen(descriptor, "w", encoding="utf-8") as log:
-        log.write(json.dumps(entry | facts) + "\n")
+    append_record(home / InHome.AUDIT, entry | facts)
 
 
 def last_use(home: Path, command: str) -> datetime | None:
-    """A line that a full disk cut short is passed over."""
-    if not (home / InHome.AUDIT).is_file():
-        return None
-    for line in reversed((home / InHome.AUDIT).read_bytes().splitlines()):
-        with suppress(ValueError, LookupError, TypeError):
-            if (entry := json.loads(line))["command"] == command:
-                return datetime.fromisoformat(entry["time"])
-    return None
+    """Return when the command last left a record, if it ever did."""
+    uses = [entry for entry in read_records(home / InHome.AUDIT) if entry.get("command") == command]
+    return datetime.fromisoformat(uses[-1]["time"]) if uses else None
 
 
 def _account() -> str:
