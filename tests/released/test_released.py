@@ -5,7 +5,6 @@ import tarfile
 
 import pytest
 
-from nirboard.lake.tables import FORMAT_VERSION
 from tests.command import lake_of, nirboard
 from tests.released.make import FOLDER, KEY
 
@@ -13,9 +12,9 @@ from tests.released.make import FOLDER, KEY
 FACTS = ("user_id", "turns", "tool_calls", "output_tokens")
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_released_lake(spark, tmp_path, monkeypatch, version):
-    with tarfile.open(FOLDER / f"format-{version}.tar.xz") as archive:
+@pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("format-*.tar.xz")))
+def test_a_released_lake(spark, tmp_path, monkeypatch, name):
+    with tarfile.open(FOLDER / name) as archive:
         archive.extractall(tmp_path, filter="data")
     monkeypatch.setenv("NIRBOARD_KEY", KEY)
     lake = lake_of(spark, tmp_path / "home")

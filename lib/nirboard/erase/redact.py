@@ -11,7 +11,7 @@ from nirboard.events import Event
 from nirboard.lake.retention import (
     purge,
 )
-from nirboard.lake.tables import EVENT
+from nirboard.lake.tables import EVENT, PROVENANCE, STORED
 from nirboard.lake.workspace import Workspace, key_of_lake
 from nirboard.local.decoder import Decoding
 from nirboard.pipeline.signals import update_signals
@@ -40,9 +40,10 @@ def redact_again(events: DataFrame, decoding: Decoding) -> DataFrame:
             stored = [Event(**row) for row in from_batch(batch, EVENT.names)]
             for event in stored:
                 _redact(event, anonymiser, redactor)
-            yield to_batch(stored, EVENT).append_column("batch", batch["batch"])
+            columns = [*to_batch(stored, EVENT).columns, *batch.select(PROVENANCE.names).columns]
+            yield pa.RecordBatch.from_arrays(columns, names=STORED.names)
 
-    stored = events.select(*EVENT.names, "batch")
+    stored = events.select(*STORED.names)
     return without_null_maps(stored).mapInArrow(discreet(redact), stored.schema)
 
 

@@ -5,7 +5,7 @@ for them. Statements hold only names: values travel in frames, and stay out of D
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -23,16 +23,36 @@ from nirboard.spark.arrow import schema_of, to_batch
 from nirboard.spark.session import configured
 
 #: Raised when a release writes something that earlier ones would misread.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 EVENT = schema_of(Event, times=["time"])
+
+#: A file or table that holds an event, a digest of its copy, and the batch that first found it.
+HOLDER = (
+    T.StructType()
+    .add("origin", T.StringType())
+    .add("stamp", T.IntegerType())
+    .add("batch", T.LongType())
+)
+
+#: The columns of `events` that tell how an event came to be stored. Keep them in any rewrite.
+PROVENANCE = (
+    T.StructType()
+    .add("batch", T.LongType())  # that added it
+    .add("revised", T.LongType())  # the batch that last replaced it
+    .add("holders", T.ArrayType(HOLDER))  # null in a row of format 1
+    .add("aliases", T.ArrayType(T.LongType()))  # the ids that its mended lines give
+)
+
+STORED = T.StructType([*EVENT, *PROVENANCE])
 
 Table = Literal[
     "events", "reads", "forgotten", "links", "past_links", "work", "scratch", "signals", "sessions",
     "labels", "boards", "pairs", "runs",
 ]  # fmt: skip
 
-_FORMAT = "nirboard.format"
+#: The property of `events` that holds the lake's format.
+FORMAT = "nirboard.format"
 _KEY = "nirboard.keyFingerprint"
 _RETENTION_CHECK = "spark.databricks.delta.retentionDurationCheck.enabled"
 
@@ -46,6 +66,10 @@ _NO_TABLE = {
 def quoted(name: str) -> str:
     """Quotes a name for SQL, whatever characters it holds."""
     return "`" + name.replace("`", "``") + "`"
+
+
+def _declared(fields: Iterable[T.StructField]) -> str:
+    return ", ".join(f"{quoted(field.name)} {field.dataType.simpleString()}" for field in fields)
 
 
 def by_path(location: str) -> str:
@@ -104,7 +128,7 @@ class Lake:
         reader = self.spark.read.format("delta")
         rows = reader.load(path) if path else reader.table(self.name(table))
         # A field that is newer than the lake is null until the next append adds its column.
-        newer = [f for f in EVENT if f.name not in rows.columns] if table == "events" else []
+        newer = [f for f in STORED if f.name not in rows.columns] if table == "events" else []
         return (
             rows.withColumns({f.name: F.lit(None).cast(f.dataType) for f in newer})
             if newer
@@ -137,32 +161,47 @@ class Lake:
         """The table's id, location, size, features and properties."""
         return describe(self.spark, self.name(table))
 
-    def key_fingerprint(self) -> str | None:
-        """The key that the lake was made with, or None before its first `prepare`."""
+    def properties(self) -> dict[str, str] | None:
+        """What the lake says of itself, or None before its first `prepare`."""
         if not self.exists("events"):
             return None
         properties: dict[str, str] = self.detail("events").properties
-        if _FORMAT not in properties:
+        if FORMAT not in properties:
             place = self._path("events") or self.name("events")
             raise LakeError(f"{place} was not made by nirboard; use another lake")
-        if int(properties[_FORMAT]) > FORMAT_VERSION:
+        if int(properties[FORMAT]) > FORMAT_VERSION:
             raise LakeError(
-                f"the lake at {self.location} has format {properties[_FORMAT]}, and this release "
+                f"the lake at {self.location} has format {properties[FORMAT]}, and this release "
                 f"reads up to {FORMAT_VERSION}; upgrade nirboard"
             )
-        return properties[_KEY]
+        return properties
+
+    def set_properties(self, table: Table, properties: Mapping[str, str]) -> None:
+        """Sets some of a table's properties, in one commit. They must hold no quote."""
+        pairs = ", ".join(f"'{name}' = '{value}'" for name, value in properties.items())
+        self.spark.sql(f"ALTER TABLE {self.name(table)} SET TBLPROPERTIES ({pairs})")
+
+    def key_fingerprint(self) -> str | None:
+        """The key that the lake was made with, or None before its first `prepare`."""
+        properties = self.properties()
+        return None if properties is None else properties[_KEY]
+
+    def add_newer_columns(self) -> None:
+        """Gives `events` the columns that it lacks, so that a statement can name them."""
+        held = self.spark.table(self.name("events")).columns
+        if newer := [field for field in STORED if field.name not in held]:
+            self.spark.sql(f"ALTER TABLE {self.name('events')} ADD COLUMNS ({_declared(newer)})")
 
     def create(self, key_fingerprint: str) -> None:
         """Creates an empty `events` table, which records the lake's format and its key."""
-        columns = [f"{quoted(field.name)} {field.dataType.simpleString()}" for field in EVENT]
         # Statistics copy text into Delta's log, and deletion vectors keep it in files: either
         # would outlast an erasure.
         self.spark.sql(
             f"""
-            CREATE TABLE {self.name("events")} ({", ".join(columns)}, batch BIGINT)
+            CREATE TABLE {self.name("events")} ({_declared(STORED)})
             USING delta PARTITIONED BY (batch)
             TBLPROPERTIES (
-                '{_FORMAT}' = '{FORMAT_VERSION}',
+                '{FORMAT}' = '{FORMAT_VERSION}',
                 '{_KEY}' = '{key_fingerprint}',
                 'delta.dataSkippingStatsColumns' = 'time',
                 'delta.enableDeletionVectors' = 'false'

@@ -14,6 +14,7 @@ from nirboard.errors import LakeError
 from nirboard.home import InHome
 from nirboard.lake import catalog
 from nirboard.lake.locks import leased, locked, locked_by_jvm
+from nirboard.lake.migration import migrate
 from nirboard.lake.tables import Lake, on_disk
 from nirboard.privacy import DEMO_KEY, Key, load_key
 from nirboard.privacy.keys import KEY_VARIABLE
@@ -93,6 +94,7 @@ def open_workspace(
             _expect_lake(workspace)
         if not folder:
             held.enter_context(leased(spark, root, progress))
+        migrate(workspace)
         yield workspace
 
 
