@@ -166,7 +166,8 @@ class Weeks:
         return dict.fromkeys([*METRICS.columns, "sessions"], np.ones(size)) | counted | {
             "signal_counts.correction": corrections,
             "readable_follow_ups": turns,
-            "corrected": 1 * (corrections > 0),
+            "reactions": turns,
+            "corrections": corrections,
             "success": 1 * (rng.random(size) < chance),
             "cost": cost * rng.lognormal(0, 0.7, size),
             "shell_errors": failures[:, 0],

@@ -28,7 +28,7 @@ def written_openings() -> Iterator[str]:
 
 def real_sessions(logs: Path) -> Iterator[str]:
     sessions = [(row["success"], session.counts) for row, session in labelled_sessions(logs)]
-    called = [real for real, counts in sessions if counts.success]
+    called = [real for real, counts in sessions if counts.confirmed]
     yield f"Successes that are real: {share(sum(called), len(called))}"
     yield f"Real successes found: {share(sum(called), sum(real for real, _ in sessions))}"
     yield f"Verdicts: {dict(Counter(counts.verdict_source for _, counts in sessions))}"

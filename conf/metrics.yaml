@@ -8,11 +8,12 @@
 metrics:
   success:
     title: Success
-    description: Sessions that ended well. One with no verdict counts as not confirmed.
+    description: Good verdicts among the outcomes and ratings that were logged. A trial with none fails.
     family: outcome
     better: higher
     unit: rate
     numerator: success
+    denominator: has_grade
     requires:
       - &enough_verdicts
         column: has_verdict
@@ -24,13 +25,58 @@ metrics:
         per: model
         hint: *log_verdicts
 
+  no_rework:
+    title: Right first time
+    description: Attended tasks that drew no objection from the person.
+    family: outcome
+    better: higher
+    unit: rate
+    numerator: attended_first_time
+    denominator: attended_tasks
+    requires:
+      - column: readable_follow_ups
+        per: board
+        hint: &log_conversations
+          Log whole conversations, with what people say after a reply, in English or Chinese.
+
+  delivered_rate:
+    title: Delivered
+    description: Attended tasks whose work was accepted, committed or built on.
+    family: outcome
+    better: higher
+    unit: rate
+    numerator: attended_delivered
+    denominator: attended_tasks
+    requires:
+      - column: attended_delivered
+        per: board
+        hint: *log_conversations
+
+  confirmed_rate:
+    title: Confirmed
+    description: Sessions that a verdict or the person's words called good. Silence counts against it.
+    family: outcome
+    better: higher
+    unit: rate
+    numerator: confirmed
+    denominator: has_witness
+    requires:
+      - column: has_any_verdict
+        per: board
+        min_share: 0.05
+        hint: *log_verdicts
+      - column: has_any_verdict
+        per: model
+        hint: *log_verdicts
+
   feedback_rate:
     title: Feedback rate
-    description: Sessions in which a person or a verifier said how it went, well or badly.
+    description: Sessions with a logged outcome or rating, good or bad.
     family: outcome
     better: higher
     unit: rate
     numerator: has_verdict
+    denominator: has_witness
     requires:
       - column: has_verdict
         per: board
@@ -129,46 +175,46 @@ metrics:
 
   praise_rate:
     title: Praise
-    description: Sessions with a person in which they praised the work.
+    description: Follow-up turns in which the person praised the work.
     family: experience
     better: higher
     unit: rate
-    numerator: praised
-    denominator: has_readable_person
+    numerator: praises
+    denominator: reactions
     requires:
       - &follow_ups
         column: readable_follow_ups
         per: model
-        hint: Log whole conversations, with what people say after a reply, in English or Chinese.
+        hint: *log_conversations
 
   complaint_rate:
     title: Complaints
-    description: Sessions with a person in which they complained.
+    description: Follow-up turns in which the person complained.
     family: experience
     better: lower
     unit: rate
-    numerator: complained
-    denominator: has_readable_person
+    numerator: complaints
+    denominator: reactions
     requires: [*follow_ups]
 
   correction_rate:
     title: Corrections
-    description: Sessions with a person in which they had to correct the model.
+    description: Follow-up turns in which the person corrected the model.
     family: experience
     better: lower
     unit: rate
-    numerator: corrected
-    denominator: has_readable_person
+    numerator: corrections
+    denominator: reactions
     requires: [*follow_ups]
 
   repeat_rate:
     title: Repeated instructions
-    description: Sessions with a person in which they had to say the same thing again.
+    description: Follow-up turns in which the person had to say the same thing again.
     family: experience
     better: lower
     unit: rate
-    numerator: repeated
-    denominator: has_readable_person
+    numerator: repeats
+    denominator: reactions
     requires: [*follow_ups]
 
   correction_turns:
@@ -194,22 +240,32 @@ metrics:
 
   error_repetition_rate:
     title: Repeated mistakes
-    description: Sessions with a person in which they objected to the same fault twice.
+    description: Follow-up turns in which the person objected to the same fault again.
     family: experience
     better: lower
     unit: rate
-    numerator: erred_again
-    denominator: has_readable_person
+    numerator: repeated_mistakes
+    denominator: reactions
     requires: [*follow_ups]
 
   over_correction_rate:
     title: Over-corrections
-    description: Sessions with a person in which the model, when corrected, undid work that was right.
+    description: Follow-up turns in which the person saw a correction undo work that was right.
     family: experience
     better: lower
     unit: rate
-    numerator: over_corrected
-    denominator: has_readable_person
+    numerator: over_corrections
+    denominator: reactions
+    requires: [*follow_ups]
+
+  objections_per_turn:
+    title: Objections
+    description: Follow-up turns in which the person complained or corrected the model.
+    family: experience
+    better: lower
+    unit: rate
+    numerator: objections
+    denominator: reactions
     requires: [*follow_ups]
 
   tokens:
@@ -231,7 +287,7 @@ metrics:
     family: cost
     better: lower
     unit: count
-    numerator: turns
+    numerator: attended_turns
     denominator: has_person
     requires:
       - column: has_person
@@ -282,11 +338,11 @@ metrics:
 
   cost_per_success:
     title: Cost per success
-    description: Dollars spent, on failures too, for each successful session.
+    description: Dollars spent, on failures too, for each success, among sessions with a verdict.
     family: cost
     better: lower
     unit: usd
-    numerator: cost
+    numerator: graded_cost
     denominator: costed_success
     requires: [*costs, *enough_verdicts, *own_verdicts]
 
@@ -306,7 +362,7 @@ scores:
 
   steerability:
     title: Steerability
-    description: How often people get through a session without correcting the model or repeating themselves.
+    description: How seldom a follow-up turn has to correct the model or repeat an instruction.
     family: experience
     weights:
       correction_rate: 0.5
@@ -316,6 +372,6 @@ scores:
 
   satisfaction:
     title: Satisfaction
-    description: Praise given and complaints spared. Silence scores one half.
+    description: Praise given and complaints spared, per follow-up turn. A neutral turn scores one half.
     family: experience
     weights: {praise_rate: 0.5, complaint_rate: 0.5}

@@ -53,7 +53,7 @@ board:
   # Fixed before the model acts. Every model is given the same mix of them (--stratum).
   strata: [scenario]
   # Numbers fixed before the model acts, which narrow the intervals by CUPED. `history` is the
-  # user's rate of success before the window (--covariate).
+  # user's confirmed_rate before the window (--covariate).
   covariates: []
   # Fields that must be spread alike over the models, besides start time and format (--balance).
   balance: []
@@ -91,7 +91,7 @@ canary:
     shell_error_rate: 0.03
     tool_error_rate: 0.03
     hazard_rate: 0.02
-    correction_rate: 0.05
+    correction_rate: 0.03
   # The chance that any bound is ever wrong, over all metrics and looks.
   alpha: 0.05
   # There are no bounds until each model's users or sessions fill this many buckets.
@@ -107,7 +107,7 @@ canary:
 
 comparisons:
   # The metrics that get drill-downs, trends and generations.
-  metrics: [success, reliability, steerability]
+  metrics: [success, no_rework, reliability, steerability]
   # Models that stay on the roster. NIR against their mean is comparable over time (--reference).
   reference: []
   # The last so many days are compared with as many before them. Null compares nothing.

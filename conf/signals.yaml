@@ -184,6 +184,14 @@ scenarios:
         - '\b(?:who (?:is|was|won)|history|recommend|feel|feeling|friend|favou?rite|weekend|fun)\b'
         - '推荐|历史|朋友|周末|好吃|好玩'
 
+# Where no task_id is logged, a turn opens a task when it asks for something unrelated.
+tasks:
+  # It needs this many words that are not everyday ones.
+  fewest_words: 3
+  # And it shares under this much of them with so many of the person's turns before it.
+  most_shared: 0.2
+  turns_compared: 3
+
 signals:
   confirmation:
     definition: >-

@@ -17,6 +17,7 @@ from nirboard.local.scoring import Scoring
 from nirboard.models import Models
 from nirboard.privacy import Key, RedactionRules, Redactor
 from nirboard.signals import Specification
+from nirboard.signals.specification import COUNTING_VERSION
 from nirboard.stats import Metrics
 
 
@@ -76,6 +77,7 @@ class Configuration:
         return {
             **_redacted(settings, Redactor(self.redaction)),
             "metrics": self.metrics.model_dump(mode="json"),
+            "counting": COUNTING_VERSION,
             "models_digest": self.models.digest(),
             "redaction_digest": self.redaction.digest(),
             "specification_digest": self.signals.digest(),

@@ -119,6 +119,8 @@ class Event:
     format: str | None = None  # the reader that decoded it
     source: str | None = None  # the file or table it was first read from
     line: int | None = None  # its record's place there
+    shape: str | None = None  # of a person's turn: a keyed digest of how it begins
+    work: list[str] | None = None  # keyed ids of the commits, pushes and pull requests it tells of
     erased: bool | None = None  # its text is gone
     kept_signals: str | None = None  # JSON: what was found in that text
     part: int = 0  # its place among the events of that line

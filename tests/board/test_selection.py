@@ -101,8 +101,8 @@ def test_one_replay_is_chosen_from_its_track(select):
 
 
 def test_a_users_history_ends_at_the_given_time(table):
-    kim = [on(day, user_id="kim", success=success) for day, success in ((0, 1), (1, 0), (9, 1))]
-    everything = table([*kim, on(8, user_id="new"), on(0.5, success=1), on(7)])
+    kim = [on(day, user_id="kim", confirmed=good) for day, good in ((0, 1), (1, 0), (9, 1))]
+    everything = table([*kim, on(8, user_id="new"), on(0.5, confirmed=1), on(7)])
     later = everything.within(TimeRange(START + timedelta(days=5)))
     found = rows(later.with_history("history", everything, START + timedelta(days=5)))
     assert {row["user_id"]: row["history"] for row in found} == {

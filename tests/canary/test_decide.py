@@ -83,7 +83,8 @@ def test_a_guardrail_that_never_varies_is_left_out_and_total_failure_is_not():
 
 def test_a_candidate_with_no_verdict_is_rolled_back_and_an_incumbent_with_none_is_not_beaten():
     metrics = ConfigFiles().load(Metrics, "metrics.yaml").only(["success"])
-    heard, silent = {"rate": 0.4, "has_verdict": 1}, {"rate": 0, "has_verdict": 0}
+    heard = {"rate": 0.4, "has_verdict": 1, "has_grade": 1}
+    silent = {"rate": 0, "has_verdict": 0, "has_grade": 1}  # trials, which fail without a verdict
     assert (
         look_at(arm("a", 300, **heard), arm("b", 300, **silent), metrics=metrics).bounds[0].high < 0
     )

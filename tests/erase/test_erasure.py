@@ -89,7 +89,7 @@ def test_a_new_rule_reaches_stored_events_and_their_ids(spark, tmp_path):
     assert "Bluebird" not in everything_under(tmp_path / "home")
     assert lake.read("events").count() == 3
     [after] = lake.collect("sessions")
-    for same in ("user_id", "success", "fingerprint", "events"):
+    for same in ("user_id", "confirmed", "fingerprint", "events"):
         assert after[same] == before[same]
     assert dict(after["attributes"])["email"] == dict(before["attributes"])["email"]
 
@@ -103,7 +103,7 @@ def test_erased_text_keeps_its_signals_through_new_rules_and_late_events(spark, 
     nirboard("prepare", source, *options)
     nirboard("signals", *options)
     before = sessions(spark, home)
-    assert (before["rated"]["success"], before["rated"]["praised"]) == (1, 1)
+    assert (before["rated"]["confirmed"], before["rated"]["praised"]) == (1, 1)
     assert "okapi" not in everything_under(home)
 
     logs.write(tmp_path / "conf/signals.yaml", ["signals: {adoption: null}"])
@@ -114,7 +114,7 @@ def test_erased_text_keeps_its_signals_through_new_rules_and_late_events(spark, 
     after = sessions(spark, home)
     assert after["quiet"] == before["quiet"]
     assert (after["rated"]["success"], after["rated"]["verdict_source"]) == (0, "feedback")
-    for same in ("signal_counts", "scenario", "turns"):
+    for same in ("signal_counts", "scenario", "turns", "tasks", "opening_words"):
         assert after["rated"][same] == before["rated"][same]
     assert "narwhal" not in everything_under(home)
 
@@ -128,4 +128,4 @@ def test_retention_erases_only_what_is_old(spark, tmp_path):
 
     left = everything_under(tmp_path / "home")
     assert [word for word in ("okapi", "zebra") if word in left] == ["zebra"]
-    assert sessions(spark, tmp_path / "home")["old"]["success"] == 1
+    assert sessions(spark, tmp_path / "home")["old"]["confirmed"] == 1

@@ -53,9 +53,9 @@ def test_it_needs_no_java_or_spark_and_writes_only_its_report(trial, tmp_path):
 
 
 def test_it_takes_the_board_flags(trial):
-    run = nirboard("preview", trial, "--reference", "poor", "--window", "all", "--json")
+    run = nirboard("preview", trial, "--reference", "good", "--window", "all", "--json")
     assert (run.json["status"], run.json["window"]) == ("preview", "all sessions")
-    assert run.board()["good"]["anchored"] == pytest.approx(2)
+    assert run.board()["poor"]["anchored"] == pytest.approx(-2 / 3)
     assert run.board()["good"]["nir"] == pytest.approx(0.5)
 
 

@@ -81,7 +81,7 @@ def stop_after(table, *arguments):
 
 
 def assert_same_tables(spark, home, reference):
-    for table in ("events", "signals", "sessions"):
+    for table in ("events", "signals", "tasks", "sessions"):
         found, expected = (
             lake_of(spark, folder).read(table).drop("batch").select(F.to_json(F.struct("*")))
             for folder in (home, reference)

@@ -16,7 +16,7 @@ from nirboard.stats import ArrowSessions, Columns, Metrics, leaderboard
 from tests.review.samples import NOW, SETTINGS, sample
 
 METRICS = ConfigFiles().load(Metrics, "metrics.yaml")
-SUCCESS = METRICS.metrics["success"]
+CONFIRMED = METRICS.metrics["confirmed_rate"]
 
 MODELS = ("slighted", "b", "c", "d")
 RATES = np.array([0.53, 0.51, 0.49, 0.47])
@@ -42,10 +42,10 @@ def simulated_boards(rng, statistics, size=3000, labelled=100):
         ]
     )
     errors = np.array([correction.errors.get(str(n), 0) for n in range(size)])
-    metrics = Metrics(metrics={"success": SUCCESS.model_copy(update={"requires": ()})}, scores={})
+    metrics = Metrics(metrics={"rate": CONFIRMED.changed(requires=(), denominator=None)}, scores={})
 
     def sessions(backend, success):
-        columns = {"model": np.array(MODELS)[model], "session": range(size), "success": success}
+        columns = {"model": np.array(MODELS)[model], "session": range(size), "confirmed": success}
         return backend(pa.table(columns), Columns(session="session"))
 
     corrected = correction.apply(detected, 1, errors)
@@ -91,11 +91,11 @@ def test_a_session_is_its_label_when_all_are_labelled_and_unchanged_when_it_coul
     ],
 )
 def test_labels_make_a_success_as_signals_do(turns, success):
-    assert by_people(turns, SETTINGS.labels)["success"] == success
+    assert by_people(turns, SETTINGS.labels)["confirmed"] == success
 
 
 def test_only_metrics_that_the_labels_settle_are_corrected():
-    names = {"success", "praise_rate", "complaint_rate", "correction_rate"}
+    names = {"confirmed_rate", "praise_rate", "complaint_rate", "correction_rate"}
     assert set(correctable(METRICS, SETTINGS.labels).metrics) == names
     assert set(correctable(METRICS, {"p": SETTINGS.labels["praise"]}).metrics) == {"praise_rate"}
 
@@ -108,7 +108,13 @@ def partly_labelled():
         n: Label(event=n, session=str(n), labelled_by="people", time=NOW, labels=["confirmation"])
         for n in (1, 2, 4, 5, 7)
     }
-    row = {"model": "a", "user_id": None, "success": 0.0, "verdict_source": None}
+    row = {
+        "model": "a",
+        "user_id": None,
+        "confirmed": 0.0,
+        "has_witness": 1,
+        "verdict_source": None,
+    }
     rows = {n: row | {"session": str(n)} for n in (1, 2, 3, 4, 6)}
     rows[4]["verdict_source"] = "outcome"
     return LabelledSample(drawn, labels, {}, rows, {"a": 40, "b": 3})
@@ -123,6 +129,6 @@ def test_the_finished_sessions_stand_for_all_of_their_models(partly_labelled):
 
 
 def test_labels_do_not_overrule_a_logged_outcome(partly_labelled):
-    assert partly_labelled.observations(SUCCESS, SETTINGS.labels) == [
+    assert partly_labelled.observations(CONFIRMED, SETTINGS.labels) == [
         Observation("1", 0.0, 1.0, pytest.approx(0.05))
     ]

@@ -164,7 +164,7 @@ def test_calibrating_corrects_the_board_and_only_proposes_a_classifier(run, impo
     assert recall["alpha-1"]["low"] < 0.25 < recall["alpha-1"]["high"] < recall["beta-2"]["low"]
 
     def alpha(pairs):
-        wanted = ("success", "alpha-1")
+        wanted = ("confirmed_rate", "alpha-1")
         return next(p for p in pairs if (p["before"]["metric"], p["before"]["model"]) == wanted)
 
     detector, corrected = alpha(result["corrected"]).values()

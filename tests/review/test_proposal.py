@@ -33,7 +33,7 @@ def rated(metrics, size, *, praise, complaint):
         praised, complained = rng.random() < (0.2, 0.7)[n % 2], rng.random() < 0.4
         rating = 3.5 - n % 2 + praise * praised - complaint * complained + rng.normal(0, 0.4)
         row = dict.fromkeys(metrics.columns, 1) | {"model": "ab"[n % 2], "scenario": "chat"}
-        row |= {"praised": praised, "complained": complained, "corrected": 0}
+        row |= {"praises": praised, "complaints": complained, "corrections": 0}
         yield Rated(row, 1.0, round(rating))
 
 

@@ -4,7 +4,8 @@ from functools import partial
 import pytest
 
 from nirboard.events import Event
-from nirboard.signals import Scorer, Session, Signal
+from nirboard.signals import Scorer, Signal
+from nirboard.signals.tasks.task import ScoredSession
 
 SECOND = 1_000_000
 
@@ -25,7 +26,7 @@ def conversation(*turns):
 
 
 def test_an_empty_session_has_only_defaults(score):
-    assert score() == Session(session="s")
+    assert score() == ScoredSession(session="s")
 
 
 def test_a_signal_names_its_event_and_rule(scorer):
@@ -96,20 +97,46 @@ def test_model(score, events, model, switches):
         (conversation("It works now", "Add a title"), 1, "confirmation"),
         (conversation("Same error", "Commit this"), 1, "adoption"),
         (conversation("It works now", "No, put it back"), 0, "objection"),
+        (conversation("It works now", "Add a title", "No, put it back"), 0, "objection"),
+        (
+            conversation("It works now", "Add a title", "Add a date", "Same error"),
+            1,
+            "confirmation",
+        ),
         (conversation("The login works now. The menu still fails."), 0, "objection"),
         (conversation("Same error", "Go ahead", "Thanks"), 0, "objection"),
         (conversation("Go ahead", "Awesome", "Thanks", "ok"), 0, None),
     ],
 )
-def test_success(score, events, success, source):
-    row = score(*events)
-    assert (row.success, row.verdict_source, row.has_verdict) == (success, source, bool(source))
+def test_words_confirm_a_session_but_only_a_logged_verdict_is_success(
+    score, events, success, source
+):
+    row, is_logged = score(*events), source in ("outcome", "feedback")
+    assert (row.confirmed, row.verdict_source) == (success, source)
+    assert (row.success, row.has_verdict) == (success * is_logged, is_logged)
+    assert (row.has_any_verdict, row.has_grade) == (bool(source), is_logged)
+
+
+def test_a_trial_with_no_verdict_fails(score):
+    row = score(user(track="benchmark"), reply())
+    assert (row.success, row.has_verdict, row.has_grade) == (0, 0, 1)
+
+
+def test_the_delay_runs_to_the_last_logged_verdict(score):
+    events = user(time=SECOND), reply(), feedback(value=1, time=5 * SECOND)
+    assert score(*events, outcome(value=0, time=91 * SECOND)).verdict_delay == 90
+    assert score(*events[:2]).verdict_delay is None
+
+
+def test_a_turn_that_only_orders_a_commit_is_no_reaction(score):
+    row = score(*conversation("Revert that", "Add a title", "Commit this", "/commit"))
+    assert (row.follow_ups, row.reactions, row.corrections, row.objections) == (4, 2, 1, 1)
 
 
 def test_a_turn_answers_the_latest_reply(score):
     asked = reply(text="Does it work now?")
-    assert score(asked, call(), user("yes")).success == 1
-    assert score(asked, user("Wait"), call(), user("yes")).success == 0
+    assert score(asked, call(), user("yes")).confirmed == 1
+    assert score(asked, user("Wait"), call(), user("yes")).confirmed == 0
 
 
 def test_a_reused_id_pairs_with_the_nearest_call(score):

@@ -34,9 +34,12 @@ def assert_near(observed, expected):
 
 
 def test_success_in_a_large_sample_agrees_with_the_truth(simulation, simulated_sessions):
-    successes = defaultdict(list)
+    successes, confirmed = defaultdict(list), defaultdict(list)
     for session in simulated_sessions:
-        successes[session[0].record["assigned_model"]].append(verdict(session)[0])
+        model, (value, source) = session[0].record["assigned_model"], verdict(session)
+        confirmed[model].append(value)
+        successes[model] += [value] * (source in ("outcome", "feedback"))
+    assert_near(confirmed, simulation.truth().value["confirmed_rate"])
     assert_near(successes, simulation.truth().value["success"])
 
 
@@ -80,14 +83,14 @@ def test_user_effects_are_large_and_cancel_exactly():
 def test_nir_sums_to_zero_and_is_positive_when_better(simulation):
     truth = simulation.truth()
     errors = truth.value["shell_error_rate"]
-    assert [sum(nir.values()) for nir in truth.nir.values()] == pytest.approx([0, 0])
+    assert [sum(nir.values()) for nir in truth.nir.values()] == pytest.approx([0, 0, 0])
     assert truth.nir["shell_error_rate"][min(errors, key=errors.get)] > 0
-    assert truth.value["success"]["juniper-3"] == pytest.approx(0.6285)
-    assert truth.nir["success"]["juniper-3"] == pytest.approx(0.6285 / 0.5175 - 1)
+    assert truth.value["confirmed_rate"]["juniper-3"] == pytest.approx(0.6285)
+    assert truth.nir["confirmed_rate"]["juniper-3"] == pytest.approx(0.6285 / 0.5175 - 1)
 
 
 def test_the_metrics_order_the_models_differently(simulation):
-    success, errors = (sorted(nir, key=nir.get) for nir in simulation.truth().nir.values())
+    success, _, errors = (sorted(nir, key=nir.get) for nir in simulation.truth().nir.values())
     assert success != errors
 
 

@@ -77,14 +77,15 @@ def test_logs_that_hold_nothing_give_no_zeros():
 
 @pytest.mark.parametrize(("every", "status"), [(20, "ranked"), (25, "no_data")])
 def test_success_needs_a_verdict_in_one_session_of_twenty(every, status):
-    verdicts = {"has_verdict": [1] + [0] * (every - 1)}
+    rated = [1] + [0] * (every - 1)
+    verdicts = {"has_verdict": rated, "has_grade": rated, "has_witness": 1}
     board = make_board(stack(logged("a", **verdicts), logged("b", **verdicts)), SHIPPED)
     assert set(statuses(board, "success").values()) == {status}
     assert rows(board, "feedback_rate")["a"].value == pytest.approx(1 / every)
 
 
 def test_a_model_whose_logs_lack_verdicts_does_not_come_last():
-    judged = {"has_verdict": 1, "success": [0, 1]}
+    judged = {"has_verdict": 1, "has_grade": 1, "success": [0, 1]}
     board = make_board(stack(logged("a", **judged), logged("b", **judged), logged("c")), SHIPPED)
     assert statuses(board, "success") == {"a": "ranked", "b": "ranked", "c": "no_data"}
     assert rows(board, "success")["a"].baseline == 0.5

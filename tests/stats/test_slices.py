@@ -106,12 +106,12 @@ def test_fewer_errors_from_fewer_attempts_are_flagged(commands, rate, flagged):
     assert flags == ([("a", ["commands"])] if flagged else [])
 
 
-@pytest.mark.parametrize(("b_verdicts", "turned"), [(4, [("b", "a")]), (9, [])])
+@pytest.mark.parametrize(("b_verdicts", "turned"), [(4, [("a", "b")]), (9, [])])
 def test_an_order_that_rests_on_silence_is_exposed(b_verdicts, turned):
     tenth = np.arange(10)
     table = stack(
         block("a", 2000, success=tenth < 5, said=tenth < 9),
         block("b", 2000, success=tenth < 3, said=tenth < b_verdicts),
     )
-    board = make_board(table, ["success", "feedback_rate=said"])
-    assert {r.name: r.reversed for r in board.silence} == {"left_out": turned, "success": turned}
+    board = make_board(table, ["success=success/said", "feedback_rate=said"])
+    assert {r.name: r.reversed for r in board.silence} == {"failure": turned, "success": []}

@@ -16,6 +16,7 @@ from nirboard.bundled import release
 from nirboard.config import ConfigFiles, Settings
 from nirboard.configuration import Configuration
 from nirboard.errors import InputError
+from nirboard.lake.older_rows import in_former_terms
 from nirboard.lake.runs import Run, find_run, kept_rules, load_runs
 from nirboard.lake.scoring import sessions_as_of
 from nirboard.lake.sessions import (
@@ -24,6 +25,7 @@ from nirboard.lake.sessions import (
 from nirboard.lake.tables import Table
 from nirboard.lake.workspace import Workspace
 from nirboard.privacy.audit import last_use
+from nirboard.signals.specification import COUNTING_VERSION
 from nirboard.stats import Metrics
 from nirboard.words import plural
 
@@ -52,7 +54,9 @@ class RestoredRun:
         if not self.rescores:
             return self.workspace.lake.read("sessions")
         fresh = sessions_as_of(self.workspace, self.run.batch)
-        return self._with_frozen(fresh) if self._stock["erased"] else fresh
+        sessions = self._with_frozen(fresh) if self._stock["erased"] else fresh
+        has_tasks = "counting" in json.loads(self.run.configuration)
+        return sessions if has_tasks else in_former_terms(sessions)
 
     @cached_property
     def selection(self) -> Selection[SparkTable]:
@@ -93,6 +97,8 @@ class RestoredRun:
                     f"The {name} was {then}, and only {now.digest()} is at hand. If you have the "
                     "run's files, give them with --config."
                 )
+        if recorded.get("counting") != COUNTING_VERSION:
+            yield "Sessions are now counted by newer code, which can move any figure."
         if (redacted := last_use(self.workspace.home, "redact")) and redacted > run.finished:
             yield f"`nirboard redact` rewrote the stored text on {redacted:%Y-%m-%d}."
         if run.version != release():

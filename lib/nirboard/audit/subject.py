@@ -29,9 +29,20 @@ class Focus(NamedTuple):
 
 #: The columns of `sessions` that count events. Others, such as tokens, belong to no one event.
 _COUNTED: Final = {
-    "success": Focus(_APPROVALS, VERDICT_KINDS),
-    "costed_success": Focus(_APPROVALS, VERDICT_KINDS),
-    "has_verdict": Focus(_APPROVALS | _OBJECTIONS, VERDICT_KINDS),
+    "success": Focus({}, VERDICT_KINDS),
+    "costed_success": Focus({}, VERDICT_KINDS),
+    "has_verdict": Focus({}, VERDICT_KINDS),
+    "confirmed": Focus(_APPROVALS, VERDICT_KINDS),
+    "has_any_verdict": Focus(_APPROVALS | _OBJECTIONS, VERDICT_KINDS),
+    "attended_first_time": Focus(_OBJECTIONS),
+    "attended_delivered": Focus(_APPROVALS, VERDICT_KINDS),
+    "objections": Focus(_OBJECTIONS),
+    "corrections": Focus({"correction": None}),
+    "complaints": Focus({"complaint": None}),
+    "praises": Focus({"praise": None}),
+    "repeats": Focus({"repeat": None}),
+    "repeated_mistakes": Focus({"error_repetition": None}),
+    "over_corrections": Focus({"over_correction": None}),
     "praised": Focus({"praise": None}),
     "complained": Focus({"complaint": None}),
     "corrected": Focus({"correction": None}),

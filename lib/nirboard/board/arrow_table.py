@@ -65,7 +65,7 @@ class ArrowTable:
     def with_history(self, column: str, everything: Self, until: datetime | None) -> Self:
         end = pa.scalar(TimeRange(end=until).in_microseconds()[1], pa.int64())
         earlier = everything.table.filter(pc.less_equal(everything._started(), end))
-        rates = earlier.group_by("user_id").aggregate([("success", "mean")])
+        rates = earlier.group_by("user_id").aggregate([("confirmed", "mean")])
         users = rates["user_id"].combine_chunks()
         places = pc.index_in(self.table["user_id"], users, skip_nulls=True)
         return replace(self, table=self.table.append_column(column, rates[1].take(places)))

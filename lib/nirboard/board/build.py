@@ -51,7 +51,7 @@ def open_sessions(
 def with_covariates(
     chosen: TableT, everything: TableT, start: datetime | None, settings: Settings
 ) -> TableT:
-    """Add each user's success rate up to `start`, if the board uses it as a covariate."""
+    """Add each user's confirmed rate up to `start`, if the board uses it as a covariate."""
     if HISTORY not in settings.board.covariates:
         return chosen
     return chosen.with_history(HISTORY, everything, _end_of_history(start, settings.routing))

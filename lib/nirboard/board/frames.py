@@ -18,7 +18,7 @@ from nirboard.stats import ArrowSessions, Columns, Metrics, Sessions
 #: The columns by which a board chooses its sessions, and by which a `sessions` table is known.
 SESSION_LABELS: Final = ("session", "model", "user_id", "task_id", "track", "verdict_source")
 SESSION_NUMBERS: Final = (
-    "started", "success", "turns", "model_calls", "has_verdict", "verdict_events",
+    "started", "success", "confirmed", "turns", "model_calls", "has_verdict", "verdict_events",
 )  # fmt: skip
 
 

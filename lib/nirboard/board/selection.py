@@ -53,7 +53,7 @@ class SessionTable(Protocol):
         """Keep the sessions that started in `window`."""
 
     def with_history(self, column: str, everything: Self, until: datetime | None) -> Self:
-        """Add each user's success rate in those of `everything` that started by `until`."""
+        """Add each user's confirmed rate in those of `everything` that started by `until`."""
 
     def for_estimator(self, columns: Columns) -> Sessions:
         """Return the sessions as the estimator reads them."""
@@ -181,8 +181,8 @@ def _warnings(
         warnings.append(f"{simulated:,} of {used:,} sessions are simulated; the rest are real.")
     if empty:
         warnings.append(
-            f"{empty:,} of {used:,} sessions have a model but no turn, reply or verdict. Like a "
-            "crash, each counts as no success; check that their conversations were read."
+            f"{empty:,} of {used:,} sessions have a model but no turn, reply or verdict. In a "
+            "trial, each counts as a failure; check that their conversations were read."
         )
     if ignored_as_of:
         warnings.append("No session has a time, so --as-of changes nothing.")

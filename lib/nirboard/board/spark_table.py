@@ -55,7 +55,7 @@ class SparkTable:
 
     def with_history(self, column: str, everything: Self, until: datetime | None) -> Self:
         earlier = everything.frame.where(F.col("started") <= F.lit(until).cast("timestamp"))
-        rate = F.avg(F.col("success").cast("decimal(20,8)")).cast("double").alias(column)
+        rate = F.avg(F.col("confirmed").cast("decimal(20,8)")).cast("double").alias(column)
         rates = earlier.groupBy("user_id").agg(rate)
         return replace(self, frame=self.frame.join(rates, "user_id", "left"))
 

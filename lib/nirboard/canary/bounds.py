@@ -12,7 +12,7 @@ from nirboard.config import CanarySettings
 from nirboard.errors import ConfigError
 from nirboard.stats.estimates.bootstrap import Estimate, noise_of
 from nirboard.stats.estimates.rare_events import LEAST_EVENTS
-from nirboard.stats.metrics import Metrics
+from nirboard.stats.metrics import PER_SESSION, Metrics
 from nirboard.stats.summed import Summed
 
 _HALVINGS: Final = 60
@@ -131,8 +131,10 @@ def _obstacle(summed: Summed, models: list[int], metric: str) -> str | None:
         return "No person saw these replies."
     lacking = [model for model in models if model not in measure.measurable(summed.roster.ranked)]
     # A candidate that earns no verdict at all must not escape a roll-back by its silence.
-    silence_is_worst = measure.sign > 0 and [part.denominator for part in measure.parts] == [None]
-    if not lacking or (lacking == models[:1] and silence_is_worst and measure.weights[0] > 0):
+    ranked, [part, *others] = summed.roster.ranked, measure.parts
+    counts_silence = part.denominator in PER_SESSION and not others
+    silence_is_worst = counts_silence and ranked and models[0] in ranked.measurable(part)
+    if not lacking or (lacking == models[:1] and silence_is_worst and part.better == "higher"):
         return None
     why = measure.no_data.get(lacking[0], "No data: it applies to too few sessions so far.")
     return why if len(lacking) > 1 else f"For {summed.cells.models[lacking[0]]} alone. {why}"

@@ -1,5 +1,6 @@
 """Native events: the format that teams log directly. See docs/reference/formats/events.md."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from operator import attrgetter
@@ -16,6 +17,7 @@ from nirboard.formats.records import Record, squeezed, whole_characters
 from nirboard.formats.times import AmbiguousTimeError, parse_time
 from nirboard.identity import TIME_APART
 from nirboard.scales import THUMBS, is_scale, rated
+from nirboard.signals.tasks.work import STATUSES, WORK_FIELDS, name_work
 
 UNKNOWN_FORMAT = "of no known format, and has no kind field"
 
@@ -43,7 +45,9 @@ def decode(record: Record) -> Event:
         fields = _without_bad_usage(record)
     if "kind" not in fields:
         raise UnreadableError(_unknown(record))
-    if fields["kind"] in VERDICT_KINDS:
+    if fields["kind"] == "outcome" and _tells_of_work(record, fields):
+        fields |= _fate_of_work(record)
+    elif fields["kind"] in VERDICT_KINDS:
         fields |= _rating(fields["kind"], record)
     elif "value" in record:
         fields |= read_fields({"value": record["value"]})
@@ -93,6 +97,26 @@ def _rating(kind: str, record: Record) -> dict[str, Any]:
         return rated(value, likely=THUMBS, stated=scale if is_scale(scale) else None)
     except ValueError:
         raise UnreadableError("value is not a number, or a word such as good or bad") from None
+
+
+def _tells_of_work(record: Record, fields: Record) -> bool:
+    """A row with both a value and a session is a verdict, whatever else it holds."""
+    is_verdict = record.get("value") not in (None, "") and not _WHO.isdisjoint(fields)
+    return not is_verdict and any(record.get(name) for name in WORK_FIELDS)
+
+
+def _fate_of_work(record: Record) -> dict[str, Any]:
+    """The fields of a row that says what became of a commit, a push or a pull request."""
+    field = next(name for name in WORK_FIELDS if record.get(name))
+    status = re.sub(r"[ -]", "_", str(record.get("status")).strip().lower())
+    if status not in STATUSES:
+        raise UnreadableError(f"status is not one of {', '.join(STATUSES)}")
+    try:
+        name = name_work(field, str(record[field]))
+    except ValueError:
+        expected = "an address" if field == "pull_request" else "a hash of 7 or more digits"
+        raise UnreadableError(f"{field} is not {expected}") from None
+    return {"request_id": name, "work": [name], "reason": status, "value": float(STATUSES[status])}
 
 
 def is_placeholder(value: object) -> bool:

@@ -11,10 +11,12 @@ from nirboard.lake.scoring import SIGNAL
 from nirboard.lake.sessions import linked_events
 from nirboard.lake.tables import Lake, Table
 from nirboard.lake.workspace import Workspace
+from nirboard.signals.tasks.tracker import OPENED
 
 _TEXT = ("text", "command", "arguments")
 _NAMING_SESSIONS: tuple[Table, ...] = (
-    "events", "links", "past_links", "work", "scratch", "signals", "sessions", "labels",
+    "events", "links", "past_links", "work", "scratch", "signals", "sessions", "tasks",
+    "labels",
 )  # fmt: skip
 
 
@@ -42,11 +44,16 @@ def erase_due_text(workspace: Workspace) -> None:
 
 
 def _findings(lake: Lake, events: DataFrame) -> DataFrame:
-    """For each event, what was read from text that is about to go: signals, and the scenario."""
+    """For each event, what was read from text that is about to go: signals, tasks, scenario."""
     if not lake.exists("sessions"):
         return events.select("id", "scenario", "kept_signals")
+    found = lake.read("signals").select(*SIGNAL.names)
+    if lake.exists("tasks"):
+        words = F.col("opening_words").cast("double").alias("score")
+        openings = lake.read("tasks").select("event", F.lit(OPENED).alias("name"), words)
+        found = found.unionByName(openings, allowMissingColumns=True)
     as_json = F.to_json(F.sort_array(F.collect_list(F.struct(*SIGNAL.names)))).alias("kept_signals")
-    signals = lake.read("signals").groupBy(F.col("event").alias("id")).agg(as_json)
+    signals = found.groupBy(F.col("event").alias("id")).agg(as_json)
     return (
         events.select("id", "session")
         .join(lake.read("sessions").select("session", "scenario"), "session", "left")

@@ -87,7 +87,8 @@ def kept_rules(home: Path, digest: str, today: _Rules) -> _Rules:
         values = json.loads(file.read_bytes())
         if "language" in values:
             values["language"]["classifier"] = file.with_suffix(".npz")
-        return type(today).model_validate(values)
+        # A section that is newer than the copy is today's.
+        return type(today).model_validate(today.model_dump(mode="json") | values)
     except (OSError, ValueError):
         return today
 

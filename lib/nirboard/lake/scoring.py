@@ -11,6 +11,8 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from nirboard.events import Event
+from nirboard.lake.attendance import with_attendance
+from nirboard.lake.older_rows import SESSION
 from nirboard.lake.sessions import (
     event_order,
     update_links,
@@ -21,18 +23,27 @@ from nirboard.lake.tables import EVENT
 from nirboard.lake.workspace import Workspace
 from nirboard.local.scoring import Scoring, SessionReader, Stored
 from nirboard.signals import Session, Signal
+from nirboard.signals.tasks.task import ScoredSession, Task
 from nirboard.spark.arrow import from_batch, in_batches, schema_of, to_batch, without_null_maps
 from nirboard.spark.faults import discreet
 
 SIGNAL = schema_of(Signal)
-SESSION = schema_of(Session, times=["started", "ended"])
+TASK = schema_of(Task, times=["started"])
 
-#: Each row holds either one signal of a session, or that session's counts.
-SCORED = T.StructType().add("session", T.StringType()).add("signal", SIGNAL).add("counts", SESSION)
+_PARTS = {"signal": (Signal, SIGNAL), "task": (Task, TASK), "counts": (Session, SESSION)}
+
+#: Each row holds one signal of a session, one of its tasks, or its counts.
+SCORED = T.StructType(
+    [
+        T.StructField("session", T.StringType()),
+        *(T.StructField(name, schema) for name, (_, schema) in _PARTS.items()),
+    ]
+)
 
 FIELDS = [name for name in EVENT.names if name != "source"]
 
 _Key = tuple[str, list[str]]
+_Result = tuple[str, Signal | Task | Session]
 
 SessionFunction = Callable[[str, Iterable[Stored], Collection[str]], Iterable[Any]]
 
@@ -43,7 +54,7 @@ _BATCH_ROWS = 64
 
 
 def score_sessions(events: DataFrame, scoring: Scoring) -> DataFrame:
-    """Find the signals and counts of each session. `events` comes from `with_outlines`."""
+    """Find the signals, tasks and counts of each session. `events` comes from `with_outlines`."""
 
     def score(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for group in in_batches(_results(SessionReader(scoring), _events(batches))):
@@ -71,18 +82,19 @@ def _events(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[_Key, Event]]:
         yield from zip(keys, (Event(**row) for row in from_batch(batch, FIELDS)), strict=True)
 
 
-def _results(
-    reader: SessionReader, events: Iterator[tuple[_Key, Event]]
-) -> Iterator[tuple[str, Signal | Session]]:
+def _results(reader: SessionReader, events: Iterator[tuple[_Key, Event]]) -> Iterator[_Result]:
     for (session, formats), members in groupby(events, key=itemgetter(0)):
         for result in reader.score(session, map(itemgetter(1), members), formats):
-            for found in [result] if isinstance(result, Session) else result[1]:
-                yield session, found
+            if isinstance(result, ScoredSession):
+                yield from ((session, task) for task in result.task_rows)
+                yield session, result
+            else:
+                yield from ((session, signal) for signal in result[1])
 
 
-def _to_batches(found: list[tuple[str, Signal | Session]]) -> Iterator[pa.RecordBatch]:
-    empty = {"signal": to_batch([], SIGNAL), "counts": to_batch([], SESSION)}
-    for name, kind, schema in (("signal", Signal, SIGNAL), ("counts", Session, SESSION)):
+def _to_batches(found: list[_Result]) -> Iterator[pa.RecordBatch]:
+    empty = {name: to_batch([], schema) for name, (_, schema) in _PARTS.items()}
+    for name, (kind, schema) in _PARTS.items():
         if pairs := [pair for pair in found if isinstance(pair[1], kind)]:
             sessions, results = zip(*pairs, strict=True)
             columns = {k: pa.nulls(len(pairs), pa.struct(v.schema)) for k, v in empty.items()}
@@ -133,4 +145,4 @@ def sessions_as_of(workspace: Workspace, batch: int) -> DataFrame:
     events = with_sessions(events, links)
     scored = score_sessions(with_outlines(events), config.scoring())
     lake.overwrite("scratch", scored.where(F.col("counts").isNotNull()))
-    return lake.read("scratch").select("counts.*")
+    return with_attendance(lake.read("scratch").select("counts.*"))

@@ -71,7 +71,9 @@ def outline_sessions(events: DataFrame) -> DataFrame:
 
 def first_links(events: DataFrame, *, gap_minutes: float) -> DataFrame:
     """For each piece that is not simply a session: where it lies, and the next step from it."""
-    events = events.select("kind", "time", "thread", "session_id", "parent_id", "request_id")
+    events = events.select(
+        "kind", "time", "thread", "session_id", "parent_id", "request_id", "work"
+    )
     stretches = _stretches(events, gap_minutes)
     pieces = _through(events, stretches, "piece")
     steps = _named_links(events).join(_request_links(pieces), "piece", "full")
@@ -158,12 +160,13 @@ def _copy_links(events: DataFrame) -> DataFrame:
 
 
 def _request_links(pieces: DataFrame) -> DataFrame:
-    """From a piece to the one stronger piece that holds its requests, if there is just one."""
+    """From a piece to the stronger piece that holds its requests or work, if there is just one."""
     claim = F.when(F.col("thread") == F.col("session_id"), -1)
     for rank, kind in enumerate(CLAIMS):
         claim = claim.when(F.col("thread").startswith(kind), rank)
-    claims = pieces.where(F.col("request_id").isNotNull())
-    claims = claims.select("request_id", "piece", claim.alias("claim")).distinct()
+    held = F.explode(F.array_append(F.coalesce("work", F.array()), F.col("request_id")))
+    claims = pieces.select(held.alias("request_id"), "piece", claim.alias("claim"))
+    claims = claims.where(F.col("request_id").isNotNull()).distinct()
     request = Window.partitionBy("request_id")
     first = F.min(F.struct("claim", "piece")).over(request)
     last = F.max(F.struct(-F.col("claim"), "piece")).over(request)

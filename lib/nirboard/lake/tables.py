@@ -19,6 +19,7 @@ from pyspark.sql import types as T
 
 from nirboard.errors import LakeError
 from nirboard.events import REJECTED, Event
+from nirboard.lake.older_rows import in_present_terms
 from nirboard.spark.arrow import schema_of, to_batch
 from nirboard.spark.session import configured
 
@@ -48,7 +49,7 @@ STORED = T.StructType([*EVENT, *PROVENANCE])
 
 Table = Literal[
     "events", "reads", "forgotten", "links", "past_links", "work", "scratch", "signals", "sessions",
-    "labels", "boards", "pairs", "runs",
+    "tasks", "labels", "boards", "pairs", "runs",
 ]  # fmt: skip
 
 #: The property of `events` that holds the lake's format.
@@ -127,6 +128,8 @@ class Lake:
         path = self._path(table)
         reader = self.spark.read.format("delta")
         rows = reader.load(path) if path else reader.table(self.name(table))
+        if table == "sessions":
+            return in_present_terms(rows)
         # A field that is newer than the lake is null until the next append adds its column.
         newer = [f for f in STORED if f.name not in rows.columns] if table == "events" else []
         return (

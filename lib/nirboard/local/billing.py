@@ -13,12 +13,14 @@ class Bill:
         self._total = 0.0
         self._is_unknown = self._priced_input = self._priced_output = False
 
-    def add(self, event: Event) -> None:
-        """`event` has canonical names."""
+    def add(self, event: Event) -> float:
+        """Add an event that has canonical names, and return what it is known to have cost."""
+        before = self._total
         if not event.subagent and event.kind != "api_error":
             self._latest = event.model or self._latest or event.assigned_model
         if event.has_usage:
             self._charge(event)
+        return self._total - before
 
     def _charge(self, event: Event) -> None:
         prompt = (event.input_tokens, event.cache_read_tokens, event.cache_write_tokens)

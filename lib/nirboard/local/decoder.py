@@ -1,5 +1,6 @@
 """Raw records to identified, redacted events, or to text-free rejected ones."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -37,10 +38,13 @@ from nirboard.local.repeats import Repeats
 from nirboard.models import without_account
 from nirboard.privacy import Anonymiser, Key, RedactionRules, Redactor
 from nirboard.privacy.anonymiser import Keep
+from nirboard.signals.tasks.openings import shape_of
+from nirboard.signals.tasks.work import work_in
 
 #: The hint on an event whose user came from `source.user_from`, and yields to a logged one.
 ASSUMED_USER: Final = "assumed_user"
 
+_FILE_AND_DATE = re.compile(r"(?:/[\d-]{1,10}){0,3}(?:^|/)[^/]*$")
 _LONGEST_REASON = 256
 _IDS_REMEMBERED = 4096
 
@@ -130,6 +134,7 @@ class Decoder:
     def _placed(self, events: list[Event], source: str, line: int | None) -> list[Event]:
         for part, event in enumerate(events):
             event.source, event.line, event.part = source, line, part
+            event.shape = self._shape(event, source) if event.kind == "user" else None
             self.census.count(event)
         return events
 
@@ -211,6 +216,7 @@ class Decoder:
             people.attribute(event)
         elif self._lookalikes:
             self._lookalikes.settle(event)
+        self._key_work(event, reader)
         _drop_accounts(event)
         # A reader's ids may be plain digests of text, against which a guess could be checked.
         if event.event_id and reader is not native.READER:
@@ -220,6 +226,22 @@ class Decoder:
         (self._anonymiser if reader is native.READER else self._repeats).anonymise(event)
         event.thread = identity.thread_of(event)
         event.time = event.time or None  # 0 is what loggers write where they have no time
+
+    def _key_work(self, event: Event, reader: Reader) -> None:
+        """Records commits, pushes and pull requests by keyed id, before the text is cut."""
+        names = event.work if reader is native.READER else None
+        if event.kind == "tool_result" and event.text:
+            names = work_in(event.text)
+        event.work = [self._pseudonym("id", name) for name in names] if names else None
+        if event.work and event.kind == "outcome":
+            event.request_id = event.work[0]
+
+    def _shape(self, turn: Event, source: str) -> str | None:
+        """Where a turn names no user, its folder stands for the account."""
+        if not (shape := shape_of(turn.text or "")):
+            return None
+        folder = "" if turn.user_id else _FILE_AND_DATE.sub("", source)
+        return self._pseudonym("id", f"{folder}\0{shape}")
 
     def _keyed_thread(self, event: Event, thread: str, container: str | None) -> str:
         kind = next((kind for kind in identity.CLAIMS if thread.startswith(kind)), identity.TRACE)

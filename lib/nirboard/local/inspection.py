@@ -12,13 +12,15 @@ from nirboard.local.memory import decode_files, formats_of
 from nirboard.local.scoring import Scoring, SessionReader
 from nirboard.models import Models
 from nirboard.privacy import Key, RedactionRules
-from nirboard.signals import Session, Signal, Specification
+from nirboard.signals import Signal, Specification
 from nirboard.signals.sessionize import sessionize
+from nirboard.signals.tasks.attendance import attend_by_habit
+from nirboard.signals.tasks.task import ScoredSession
 
 
 @dataclass(frozen=True)
 class InspectedSession:
-    counts: Session
+    counts: ScoredSession
     events: list[tuple[Event, Sequence[Signal]]]
 
 
@@ -46,8 +48,10 @@ def inspect_files(
     scoring = Scoring(specification, rules, settings.readers, Models.load(config))
     sessions = sessionize(events, gap_minutes=settings.sessions.gap_minutes)
     placed = {event.id for members in sessions.values() for event in members}
+    scored = list(_score(sessions, SessionReader(scoring)))
+    attend_by_habit([session.counts for session in scored])
     return Inspection(
-        sessions=list(_score(sessions, SessionReader(scoring))),
+        sessions=scored,
         rejected=[event for event in events if event.kind == REJECTED],
         records=logs.census.records,
         faults=logs.census.faults(settings.quality.max_rejected_share),
@@ -60,7 +64,7 @@ def _score(sessions: dict[str, list[Event]], reader: SessionReader) -> Iterator[
     for name, events in sessions.items():
         found: list[tuple[Event, Sequence[Signal]]] = []
         for result in reader.score(name, events, formats_of(events)):
-            if isinstance(result, Session):
+            if isinstance(result, ScoredSession):
                 yield InspectedSession(result, found)
             else:
                 found.append(result)

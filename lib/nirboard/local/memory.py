@@ -21,6 +21,7 @@ from nirboard.local.losses import note_skipped
 from nirboard.local.scoring import Scoring, SessionReader
 from nirboard.privacy import Redactor
 from nirboard.signals import Session
+from nirboard.signals.tasks.attendance import attend_by_habit
 
 #: What fits in memory: so many bytes of files, and so many events once they are unpacked.
 MOST_BYTES: Final = 500 * 10**6
@@ -94,7 +95,9 @@ def count_sessions(sessions: Mapping[str, list[Event]], scoring: Scoring) -> lis
     shares = _on_every_core(
         partial(_count, scoring), list(sessions.items()), is_worth_it=is_worth_it
     )
-    return [row for share in shares for row in share]
+    rows = [row for share in shares for row in share]
+    attend_by_habit(rows)
+    return rows
 
 
 def formats_of(events: Sequence[Event]) -> set[str]:

@@ -18,7 +18,9 @@ from nirboard.local.billing import Bill
 from nirboard.local.decoder import ASSUMED_USER
 from nirboard.models import Models
 from nirboard.privacy import Key, RedactionRules, excerpt
-from nirboard.signals import Finding, Moment, Scorer, Session, Signal, Specification
+from nirboard.signals import Finding, Moment, Scorer, Signal, Specification
+from nirboard.signals.tasks.task import ScoredSession
+from nirboard.signals.tasks.tracker import OPENED
 
 #: The attribute of a session that a reader failed to assemble. It names the class of the error.
 READER_FAULT: Final = "reader_fault"
@@ -66,16 +68,15 @@ class SessionReader:
 
     def score(
         self, session: str, events: Iterable[Event], formats: Collection[str]
-    ) -> Iterator[tuple[Event, Sequence[Signal]] | Session]:
+    ) -> Iterator[tuple[Event, Sequence[Signal]] | ScoredSession]:
         """Each event that happened, with its signals; then the session's counts."""
         scorer, bill = self._scorer.start(session), Bill(self._models)
         stored = _Stored(events, self._rules)
         for event in self._assembled(stored, formats):
             event.model = self._canonical(event.model)
             event.assigned_model = self._canonical(event.assigned_model)
-            bill.add(event)
-            yield event, scorer.observe(event)
-        yield stored.amend(_priced(scorer.finish(), bill.cost))
+            yield event, scorer.observe(event, bill.add(event))
+        yield stored.amend(scorer.finish(bill.cost))
 
     def _assembled(self, stored: "_Stored", formats: Collection[str]) -> Iterator[Event]:
         is_foreign = not self._plug_ins.isdisjoint(formats)
@@ -100,7 +101,10 @@ class _Scorer(Scorer):
             super().detect(moment)
             return
         for kept in orjson.loads(moment.event.kept_signals or "[]"):
-            moment.found[kept["name"]] = Finding(kept["rule"], kept["score"], kept.get("cause"))
+            if kept["name"] == OPENED:
+                moment.kept_opening = int(kept.get("score", 0))
+            else:
+                moment.found[kept["name"]] = Finding(kept["rule"], kept["score"], kept.get("cause"))
 
 
 class _Stored:
@@ -131,7 +135,7 @@ class _Stored:
             yield event
         self.is_read = True
 
-    def amend(self, counts: Session) -> Session:
+    def amend(self, counts: ScoredSession) -> ScoredSession:
         counts.verdict_events = self._verdicts
         if self._has_assumed_user:
             counts.user_id = self._logged_user or counts.user_id
@@ -161,13 +165,6 @@ class _Runs:
             is_again = self._outcome_line is not None and (event.line or 0) < self._outcome_line
             self.are_several |= is_again and self._model not in (None, event.model)
             self._model = event.model
-
-
-def _priced(counts: Session, cost: float | None) -> Session:
-    """The log's own word stands wherever it covers the whole session."""
-    if counts.has_cost or cost is None:
-        return counts
-    return replace(counts, cost=cost, has_cost=1, costed_success=counts.success)
 
 
 class Stored(NamedTuple):

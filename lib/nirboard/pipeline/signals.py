@@ -1,4 +1,4 @@
-"""The second stage: events to signals and sessions.
+"""The second stage: events to signals, tasks and sessions.
 
 Each session's row holds a fingerprint of its events and a digest of the rules, and the work is
 whatever no longer matches. So late events, merged sessions and changed rules all take the same
@@ -9,6 +9,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.errors import ConfigError
+from nirboard.lake.attendance import update_attendance
 from nirboard.lake.retention import erase_due_text
 from nirboard.lake.scoring import score_sessions
 from nirboard.lake.sessions import linked_events, outline_sessions, update_links, with_sessions
@@ -53,7 +54,7 @@ def _refuse_other_rules(workspace: Workspace) -> None:
 
 
 def update_signals(workspace: Workspace, *, everything: bool = False) -> int:
-    """Brings `signals` and `sessions` up to date with `events`. Returns the sessions scored."""
+    """Brings `signals`, `tasks` and `sessions` up to date. Returns the number scored."""
     lake, config = workspace.lake, workspace.config
     with workspace.step("Finding signals in new sessions"):
         if lake.key_fingerprint() is None:
@@ -123,8 +124,10 @@ def _do_work(workspace: Workspace, events: DataFrame) -> int:
     )
     stale = work.where("has_rows") if has_rows else None
     lake.replace("signals", stale, signals.select("session", "signal.*", "specification"))
+    lake.replace("tasks", stale, scratch.where(F.isnotnull("task")).select("session", "task.*"))
     lake.replace(
         "sessions", stale, sessions.join(work.select("session", "fingerprint", "batch"), "session")
     )
+    update_attendance(lake)
     lake.clear("work")
     return int(scored)

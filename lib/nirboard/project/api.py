@@ -11,7 +11,17 @@ from nirboard.project.boards import BoardCommands
 from nirboard.project.experiments import ExperimentCommands
 from nirboard.project.labels import LabelCommands
 
-_TABLES: Final = ("events", "signals", "sessions", "labels", "boards", "pairs", "runs", "reads")
+_TABLES: Final = (
+    "events",
+    "signals",
+    "sessions",
+    "tasks",
+    "labels",
+    "boards",
+    "pairs",
+    "runs",
+    "reads",
+)
 
 
 class Project(BoardCommands, ExperimentCommands, AuditCommands, LabelCommands):

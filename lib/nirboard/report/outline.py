@@ -12,12 +12,13 @@ from nirboard.report.summary import RunSummary
 from nirboard.stats import Board, Metric, Pair, Row, Score
 from nirboard.stats.board import ALL
 from nirboard.stats.metrics import COST_PER_SUCCESS, FEEDBACK_RATE, SUCCESS, Family
+from nirboard.stats.witnesses import NO_REWORK
 
 ResultT = TypeVar("ResultT", Row, Pair)
 
 SCENARIO: Final = "scenario"
 #: What stands for a family that has no score, where the logs support it.
-_TELLING: Final = (SUCCESS, COST, COST_PER_SUCCESS, "wait_seconds")
+_TELLING: Final = (SUCCESS, NO_REWORK, "delivered_rate", COST, COST_PER_SUCCESS, "wait_seconds")
 
 
 class Slice(NamedTuple):

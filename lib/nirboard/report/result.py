@@ -38,7 +38,9 @@ class RunResult:
         """Return what the command prints with `--json`."""
         summary = self.summary
         failed = [check.description for check in self.failed("critical")]
-        nothing = {"verdict": None, "reasons": failed, "notes": [], "rows": [], "pairs": []}
+        nothing = {
+            "verdict": None, "lead": None, "reasons": failed, "notes": [], "rows": [], "pairs": [],
+        }  # fmt: skip
         return {
             "run_id": summary.run_id,
             "status": "preview"

@@ -95,9 +95,8 @@ class RunSummary:
 
 
 def lead_metrics(board: Board) -> list[str]:
-    """Choose what opens a report: success, or else the two scores that need no verdict."""
+    """Choose what opens a report: the board's lead, else the scores that need no verdict."""
+    if board.lead:
+        return [board.lead]
     measured = list(dict.fromkeys(row.metric for row in board.rows if row.status != "no_data"))
-    for choice in (["success"], ["reliability", "steerability"], measured[:1]):
-        if lead := [name for name in choice if name in measured]:
-            return lead
-    return []
+    return [name for name in ("reliability", "steerability") if name in measured] or measured[:1]

@@ -53,6 +53,12 @@ class Moment:
     call: Event | None = None  # on a result: the call that it answers
     shell: ShellResult | None = None  # on the result of a shell call
     found: dict[str, Finding] = field(default_factory=dict)  # by the detectors that ran before
+    kept_opening: int | None = None  # on an erased turn that opened a task: the words that it had
+
+    @property
+    def only_adopts(self) -> bool:
+        """Whether the turn orders a commit or the like, and says nothing else about the work."""
+        return "adoption" in self.found and self.found.keys() <= {"adoption", "confirmation"}
 
     @property
     def objects(self) -> bool:

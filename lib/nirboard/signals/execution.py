@@ -15,20 +15,21 @@ class Execution:
     row: Session
     _in_setback: bool = False
 
-    def add(self, moment: Moment) -> None:
+    def add(self, moment: Moment, *, is_own: bool) -> None:
+        """Take the session's next event. Of another model's call, only its being made counts."""
         if moment.said:
             self._in_setback = False
         elif moment.event.kind == "tool_call":
-            self._count_call(moment)
-        elif moment.call:
+            self._count_call(moment, is_own=is_own)
+        elif moment.call and is_own:
             self._count_result(moment)
 
-    def _count_call(self, moment: Moment) -> None:
+    def _count_call(self, moment: Moment, *, is_own: bool) -> None:
         row, hazard = self.row, moment.found.get("hazard")
         row.tool_calls += SCRIPTED not in (moment.event.hints or ())
         row.unread_commands += holds_unread_command(moment.event)
         row.commands += moment.event.command is not None
-        row.endangered |= hazard is not None and hazard.cause == "unconfirmed"
+        row.endangered |= is_own and hazard is not None and hazard.cause == "unconfirmed"
 
     def _count_result(self, moment: Moment) -> None:
         row, result, failure = self.row, moment.event, moment.failure

@@ -14,6 +14,14 @@ _FLAGS = {
     "erred_again": "error_repetition",
     "over_corrected": "over_correction",
 }
+_PER_TURN = {
+    "corrections": "correction",
+    "complaints": "complaint",
+    "praises": "praise",
+    "repeats": "repeat",
+    "repeated_mistakes": "error_repetition",
+    "over_corrections": "over_correction",
+}
 
 
 @dataclass(slots=True)
@@ -25,6 +33,8 @@ class Experience:
     unsupported: int = 0
     detours: int = 0
     detour_turns: int = 0
+    reactions: int = 0
+    objections: int = 0
     _opened_supported: bool = False
     _on_detour: bool = False
 
@@ -34,6 +44,10 @@ class Experience:
             self.turns += 1
             self.follow_ups += moment.turn is not None
             self.unsupported += not moment.said.supported
+        # A model that commits unasked is not told to, and would have fewer turns to its name.
+        if moment.reading and not moment.only_adopts:
+            self.reactions += 1
+            self.objections += moment.objects
         if moment.reading and moment.turn and (moment.turn.is_reaction or moment.objects):
             self._follow(moment)
 
@@ -44,12 +58,16 @@ class Experience:
         read = {column: int(signal in signal_counts) for column, signal in _FLAGS.items()}
         read |= {"detours": self.detours, "detour_turns": self.detour_turns}
         read |= {"readable_follow_ups": self.follow_ups}
+        read |= {"reactions": self.reactions, "objections": self.objections}
+        read |= {
+            column: min(signal_counts.get(signal, 0), self.reactions)
+            for column, signal in _PER_TURN.items()
+        }
         return {
             "turns": self.turns,
-            "has_person": int(self.turns > 0),
             "follow_ups": self.follow_ups,
             "unsupported_turns": self.unsupported,
-            "has_readable_person": readable,
+            "readable": readable,
             **{column: count * readable for column, count in read.items()},
         }
 

@@ -7,13 +7,16 @@ from nirboard.events import KINDS, REPLY_KINDS, WITHHELD, Event
 from nirboard.signals.calls import OpenCalls
 from nirboard.signals.detector import Moment, Signal
 from nirboard.signals.language.classifier import Classifier, Rules
+from nirboard.signals.language.topics import Topics
 from nirboard.signals.language.turn import Turn, TurnReader
 from nirboard.signals.language.weights import LABELS
 from nirboard.signals.scenario import ScenarioReader
-from nirboard.signals.session import Session
 from nirboard.signals.shell.result import read_result
 from nirboard.signals.specification import Specification
 from nirboard.signals.tally import SessionCounter
+from nirboard.signals.tasks.boundaries import Boundaries
+from nirboard.signals.tasks.task import ScoredSession
+from nirboard.signals.tasks.tracker import TaskTracker
 
 
 class Scorer:
@@ -24,6 +27,7 @@ class Scorer:
         self.limits = spec.limits
         self.turns = TurnReader(spec.language)
         self.scenarios = ScenarioReader(spec.scenarios)
+        self.splitting, self.topics = spec.tasks, Topics(spec.language)
         self.classifier = Classifier(Rules(detectors), spec.weights())
         self._detectors = {
             kind: [(name, found) for name, found in detectors.items() if kind in found.kinds]
@@ -49,11 +53,12 @@ class Scorer:
 
 
 class SessionScorer:
-    """One session in progress. Its state does not grow with the number of events."""
+    """One session in progress. Its state grows with its tasks, and not with its events."""
 
     def __init__(self, scorer: Scorer, session: str) -> None:
         self._scorer = scorer
         self._tally = SessionCounter(session, scorer.limits)
+        self._tasks = TaskTracker(Boundaries(scorer.splitting, scorer.topics))
         self._calls = OpenCalls(scorer.limits.open_calls)
         self._memory: dict[str, Any] = {}
         self._reply: str | None = None  # the agent's last words; None until it has replied
@@ -61,16 +66,19 @@ class SessionScorer:
         self._answered = False  # whether the person has spoken since
         self._opened = False  # whether the person has spoken at all
 
-    def observe(self, event: Event) -> Sequence[Signal]:
-        """Takes the session's next event, and returns the signals that stand on it."""
+    def observe(self, event: Event, cost: float = 0.0) -> Sequence[Signal]:
+        """Takes the session's next event and its cost, and returns the signals that stand on it."""
         moment = self._place(event)
         self._scorer.detect(moment)
         signals = self._stamped(moment) if moment.found else []
         self._tally.add(moment, signals)
+        self._tasks.add(moment, signals, cost)
         return signals
 
-    def finish(self) -> Session:
-        return self._tally.session()
+    def finish(self, priced: float | None = None) -> ScoredSession:
+        """Gives the session's row. `priced` is its cost, unless the log states the whole of it."""
+        cost = priced if self._tally.cost is None else self._tally.cost
+        return self._tally.session(self._tasks.finish(cost), cost)
 
     def _stamped(self, moment: Moment) -> list[Signal]:
         model = self._answerable(moment.call or moment.event)

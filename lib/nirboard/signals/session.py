@@ -22,18 +22,46 @@ class Session:
     verdict_events: int = 0  # ratings and outcomes as stored, superseded ones included
     model_switches: int = 0
 
-    success: float = 0.0
-    has_verdict: int = 0  # someone said how it went, well or badly
+    success: float = 0.0  # the value of its logged verdict: an outcome, else a rating
+    has_verdict: int = 0  # one was logged, good or bad
+    has_grade: int = 0  # it has a verdict, or is a trial, which fails without one
+    verdict_delay: float | None = None  # seconds from its start to its last logged verdict
+    confirmed: float = 0.0  # its logged verdict, else what the person last said of the work
+    has_any_verdict: int = 0  # logged or spoken
     verdict_source: str | None = None  # outcome, feedback, confirmation, adoption or objection
 
-    turns: int = 0  # a person's turns
+    opening: str | None = None  # a keyed digest of the first prompt's shape
+    opening_words: int | None = None  # that prompt's length
+    headless: int = 0  # its launcher or its track says that no person started it
+    answered: int = 0  # a person replied, stopped it or rated it
+    attended: int = 1  # see tasks/attendance.py, which also sets the next seven
+    has_witness: int = 1  # it is attended, or has a grade
     has_person: int = 0
+    attended_turns: int = 0
+    has_readable_person: int = 0
+    attended_tasks: int = 0  # `tasks`, where it has a readable person
+    attended_first_time: int = 0  # those that needed no rework
+    attended_delivered: int = 0
+
+    tasks: int = 0  # without those that another model did
+    reworked_tasks: int = 0
+    delivered_tasks: int = 0
+
+    turns: int = 0  # a person's turns
     follow_ups: int = 0  # a person's turns that came after a reply
     unsupported_turns: int = 0  # in a language that the detectors cannot read
 
     # These are all 0 unless the person wrote mostly in English or Chinese.
-    has_readable_person: int = 0
+    readable: int = 0
     readable_follow_ups: int = 0
+    reactions: int = 0  # follow-ups and words in refusals, but for those that only order a commit
+    objections: int = 0  # the reactions with a complaint or a correction
+    corrections: int = 0  # like the next five, the reactions with that signal
+    complaints: int = 0
+    praises: int = 0
+    repeats: int = 0
+    repeated_mistakes: int = 0
+    over_corrections: int = 0
     praised: int = 0  # 0 or 1, like the next six
     complained: int = 0
     corrected: int = 0
@@ -71,6 +99,7 @@ class Session:
     has_tokens: int = 0
     cost: float = 0.0
     has_cost: int = 0
+    graded_cost: float = 0.0  # cost, where it has a grade
     costed_success: float = 0.0  # success, where the cost is known
     wait_seconds: float = 0.0
     waits: int = 0  # turns whose wait could be timed

@@ -63,12 +63,12 @@ def _named_links(pieces: dict[str, list[Event]]) -> dict[str, str]:
 
 
 def _request_links(pieces: dict[str, list[Event]]) -> dict[str, str]:
-    """From a piece to the one stronger piece that holds its requests, if there is just one."""
+    """From a piece to the stronger piece that holds its requests or work, if there is just one."""
     holders = defaultdict(set)
     for name, members in pieces.items():
         for event in members:
-            if event.request_id:
-                holders[event.request_id].add((_claim(event), name))
+            for request in filter(None, (event.request_id, *(event.work or ()))):
+                holders[request].add((_claim(event), name))
     owners = defaultdict(set)
     for claims in holders.values():
         strongest, owner = min(claims)

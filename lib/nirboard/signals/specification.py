@@ -16,10 +16,11 @@ from nirboard.signals.language.turn import Language, TurnReader
 from nirboard.signals.language.weights import Weights, read_weights
 from nirboard.signals.patterns import Pattern
 from nirboard.signals.scenario import ScenarioReader, Scenarios
+from nirboard.signals.tasks.boundaries import Splitting
 
 #: Raise this with any change to shared code that can move a score: the counting of a session,
 #: the pairing of calls, or the reading of turns and results. Lakes are then scored afresh.
-COUNTING_VERSION = 2
+COUNTING_VERSION = 3
 
 
 class Rule(Section, frozen=True):
@@ -78,6 +79,7 @@ class Specification(Section, frozen=True):
     limits: Limits
     language: Language
     scenarios: Scenarios
+    tasks: Splitting
     signals: dict[str, SignalSpec]
 
     # The weights file's content, which so travels to executors that have no such file.

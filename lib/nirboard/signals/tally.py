@@ -5,12 +5,14 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
-from nirboard.events import ASIDE_KINDS, REPLY_KINDS, Event
+from nirboard.events import ASIDE_KINDS, REPLAY, REPLY_KINDS, Event
 from nirboard.signals.detector import Moment, Signal
 from nirboard.signals.execution import Execution
 from nirboard.signals.experience import Experience
 from nirboard.signals.session import Session
 from nirboard.signals.specification import Limits
+from nirboard.signals.tasks.attendance import attend
+from nirboard.signals.tasks.task import ScoredSession, Task
 from nirboard.signals.usage import Usage, Waits
 from nirboard.signals.verdict import Verdicts
 
@@ -22,7 +24,7 @@ _description_of = attrgetter(*_SESSION_FIELDS)
 
 class SessionCounter:
     def __init__(self, session: str, limits: Limits) -> None:
-        self._row = Session(session=session)
+        self._row = ScoredSession(session=session)
         self._limits = limits
         self._described: dict[str, Any] = {}
         self._last_description: tuple[Any, ...] = ()
@@ -46,12 +48,16 @@ class SessionCounter:
         self._describe(event)
         self._models.add(event)
         self._waits.add(event)
-        self._execution.add(moment)
+        self._execution.add(moment, is_own=self._models.made(moment.call or event))
+        if moment.said and not self._experience.turns:
+            self._row.opening = event.shape
+        if moment.turn or event.kind == "feedback" or "interrupt" in moment.found:
+            self._row.answered = 1
         if event.has_usage:
             self._usage.add(event)
         if moment.said or moment.turn:
             self._experience.add(moment)
-        if signals or event.value is not None:
+        if signals or moment.said or event.value is not None:
             self._verdicts.add(event, signals)
             self._count_signals(signals)
         if event.time is not None:
@@ -59,29 +65,54 @@ class SessionCounter:
         if event.kind not in _NO_STEP:
             self._count_step(event)
 
-    def session(self) -> Session:
-        row, verdict, cost = self._row, self._verdicts.final(), self._usage.cost
-        success = verdict.success if verdict else 0.0
-        said: dict[str, Any] = self._experience.columns(row.signal_counts)
-        return replace(
-            row,
+    @property
+    def cost(self) -> float | None:
+        """The session's cost, if the log states the whole of it."""
+        return self._usage.cost
+
+    def session(self, tasks: Sequence[Task], cost: float | None) -> ScoredSession:
+        """Give the session's row, as it is when no other session is known."""
+        said: dict[str, Any] = self._experience.columns(self._row.signal_counts)
+        row = replace(
+            self._row,
             **self._described,
             **said,
             # Live and shadow events under one id would put a reply that no one saw on a live board.
             model=None if self._mixes_tracks else self._models.credited,
             model_switches=self._models.switches,
-            success=success,
-            has_verdict=int(verdict is not None),
-            verdict_source=verdict.source if verdict else None,
             tokens=self._usage.tokens,
             output_tokens=self._usage.output_tokens,
             has_tokens=int(self._usage.has_tokens),
             cost=cost or 0.0,
             has_cost=int(cost is not None),
-            costed_success=0.0 if cost is None else success,
             wait_seconds=self._waits.seconds,
             waits=self._waits.count,
         )
+        row.headless = int(row.track == "benchmark" or row.attributes.get("launcher") == "headless")
+        self._count_verdicts(row)
+        self._count_tasks(row, tasks)
+        attend(row)
+        return row
+
+    def _count_verdicts(self, row: Session) -> None:
+        if final := self._verdicts.final():
+            row.confirmed, row.has_any_verdict, row.verdict_source = final.success, 1, final.source
+        if logged := self._verdicts.logged():
+            row.success, row.has_verdict = logged.success, 1
+        if (last := self._verdicts.last_logged_at) is not None and row.started is not None:
+            row.verdict_delay = max(last - row.started, 0) / 1e6
+        is_trial = row.track == "benchmark" or (row.track != "live" and REPLAY in row.attributes)
+        row.has_grade = int(bool(logged) or is_trial)
+        row.graded_cost = row.cost * row.has_grade
+        row.costed_success = row.success * row.has_cost
+
+    def _count_tasks(self, row: ScoredSession, tasks: Sequence[Task]) -> None:
+        own = [task for task in tasks if task.model is None or self._models.answers_for(task.model)]
+        row.tasks = len(own)
+        row.reworked_tasks = sum(task.rework for task in own)
+        row.delivered_tasks = sum(task.outcome == "delivered" for task in own)
+        row.opening_words = tasks[0].opening_words if tasks else None
+        row.task_rows = [replace(task, model=task.model or row.model) for task in tasks]
 
     def _describe(self, event: Event) -> None:
         if event.track:
@@ -107,6 +138,8 @@ class SessionCounter:
             row.started = time
 
     def _count_step(self, event: Event) -> None:
+        if not self._models.made(event):
+            return
         replying, failed = event.kind in REPLY_KINDS, event.kind == "api_error"
         self._row.model_calls += failed or (replying and not self._replying)
         self._row.api_errors += failed
@@ -135,6 +168,19 @@ class ModelTracker:
             self._first, self._latest = self._first or event.model, event.model
         elif event.kind in ("api_error", "usage") and not event.subagent:
             self._called = self._called or event.model
+
+    def answers_for(self, model: str) -> bool:
+        """Whether the session's model answers for work that `model` did on the main thread.
+
+        An assigned model answers for whatever took over, or a trial would lose its failures.
+        """
+        return bool(self._assigned) or model == self.credited
+
+    def made(self, event: Event) -> bool:
+        """Whether a call is the session's model's, as far as the log can tell."""
+        if event.model is None or self.credited is None:
+            return True
+        return event.model == self.credited if event.subagent else self.answers_for(event.model)
 
     @property
     def credited(self) -> str | None:

@@ -18,6 +18,7 @@ from nirboard.stats.findings import (
     SilenceOrder,
     Trend,
 )
+from nirboard.stats.witnesses import lead_among
 from nirboard.words import MISSING, format_rank, format_value, legible, percent
 
 if TYPE_CHECKING:
@@ -112,9 +113,16 @@ class Board:
     silence: list[SilenceOrder] = field(default_factory=list)
     sessions_ranked: int | None = None  # of ranked models, in the period and strata that they share
 
+    @property
+    def lead(self) -> str | None:
+        """The metric that leads: `success`, or `no_rework` where verdicts are too few."""
+        overall = [row for row in self.rows if row.slice == ALL and row.status != "no_data"]
+        ranked = lead_among({row.metric for row in overall if row.rank})
+        return ranked or lead_among({row.metric for row in overall})
+
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
-        return asdict(self)
+        return asdict(self) | {"lead": self.lead}
 
     def to_arrow(self) -> pa.Table:
         """Return the rows as an Arrow table."""

@@ -125,7 +125,7 @@ class Gaming:
 class SilenceOrder:
     """The order on success if silent sessions are read another way, and the pairs that it turns."""
 
-    name: Literal["left_out", "success"]
+    name: Literal["failure", "success"]
     order: list[str]
     reversed: list[tuple[str, str]]
     note: str

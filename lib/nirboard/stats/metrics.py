@@ -16,6 +16,9 @@ SUCCESS: Final = "success"
 FEEDBACK_RATE: Final = "feedback_rate"
 COST_PER_SUCCESS: Final = "cost_per_success"
 
+#: The denominators of means per session. The last two only say which sessions count.
+PER_SESSION: Final = (None, "has_grade", "has_witness")
+
 
 class Requirement(Section, frozen=True):
     """What the logs must hold for a metric to have a value.

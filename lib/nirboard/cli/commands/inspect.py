@@ -20,11 +20,13 @@ from nirboard.words import few, plural
 if TYPE_CHECKING:
     from nirboard.local.inspection import InspectedSession, Inspection
     from nirboard.signals import Signal
+    from nirboard.signals.tasks.task import Task
 
 _LINES_SHOWN = 3
 _LINE_WIDTH = 200
 _KIND_WIDTH = 13
 _KIND_STYLES = {"user": "bold cyan", "assistant": "green", "api_error": "red"}
+_TASK_FIELDS = ("start", "outcome", "rework", "model")
 _EVENT_FIELDS = (
     "model", "tool", "call_id", "command", "arguments", "exit_code", "is_error", "value",
     *USAGE_FIELDS, "subagent", "reason",
@@ -73,6 +75,11 @@ def _as_json(session: "InspectedSession") -> dict[str, Any]:
         "track": counts.track,
         "probability": counts.probability,
         "success": counts.success if counts.has_verdict else None,
+        "confirmed": counts.confirmed if counts.has_any_verdict else None,
+        "attended": bool(counts.attended),
+        "tasks": [
+            {name: getattr(task, name) for name in _TASK_FIELDS} for task in counts.task_rows
+        ],
         "cost_usd": counts.cost if counts.has_cost else None,
         "counts": {
             "human_turns": counts.turns,
@@ -106,14 +113,23 @@ def _show(session: "InspectedSession") -> None:
         counts.has_tokens and plural(counts.output_tokens, "output token"),
         f"${counts.cost:,.4f}" if counts.has_cost else "cost unknown",
         counts.has_verdict and ("success" if counts.success else "no success"),
+        not counts.attended and "unattended",
     ]
     out.print(plain(f"{counts.session}  {counts.model or 'no model'}", "bold"))
     out.print(plain(" · ".join(str(fact) for fact in facts if fact), "dim"))
     lines = []
-    for event, signals in session.events:
+    tasks = {task.start: (number, task) for number, task in enumerate(counts.task_rows, start=1)}
+    for place, (event, signals) in enumerate(session.events):
+        if place in tasks:
+            lines.append(_task_line(*tasks[place]))
         if event.kind not in ("usage", "meta") or event.reason:
             lines += _event_lines(event, signals)
     out.print(Text("\n").join(lines), end="\n\n", no_wrap=True, overflow="ellipsis")
+
+
+def _task_line(number: int, task: "Task") -> Text:
+    facts = [f"task {number}", task.outcome, "needed rework" if task.rework else None, task.model]
+    return plain("  " + " · ".join(filter(None, facts)), "bold magenta")
 
 
 def _event_lines(event: Event, signals: Sequence["Signal"]) -> list[Text]:

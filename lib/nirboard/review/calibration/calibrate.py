@@ -9,6 +9,7 @@ from pyspark.sql import functions as F
 from nirboard.board.build import metrics_for
 from nirboard.configuration import Configuration
 from nirboard.errors import InputError
+from nirboard.lake.attendance import with_attendance
 from nirboard.lake.scoring import score_sessions
 from nirboard.lake.tables import is_simulated
 from nirboard.review import table
@@ -203,4 +204,4 @@ def rescore(
 def _rescored(corpus: Corpus, sessions: DataFrame, other: Configuration) -> DataFrame:
     scored = score_sessions(corpus.events_of(sessions.where(~F.col("frozen"))), other.scoring())
     fresh = scored.where(F.isnotnull("counts")).select("counts.*")
-    return fresh.unionByName(sessions.where("frozen"), allowMissingColumns=True)
+    return with_attendance(fresh.unionByName(sessions.where("frozen"), allowMissingColumns=True))

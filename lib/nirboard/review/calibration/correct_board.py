@@ -15,7 +15,7 @@ from nirboard.lake.tables import has_treatment
 from nirboard.review import table
 from nirboard.review.calibration.comparison import Beside, beside
 from nirboard.review.calibration.correction import (
-    SUCCESS,
+    CONFIRMED,
     LabelCorrection,
     correctable,
     never_negative,
@@ -129,6 +129,6 @@ def _is_open(metric: Metric) -> Column:
     is_open = F.col("checkable")
     if metric.denominator:
         is_open &= F.coalesce(F.col(metric.denominator) != 0, F.lit(False))
-    if metric.numerator == SUCCESS:
+    if metric.numerator == CONFIRMED:
         is_open &= ~F.coalesce(F.col("verdict_source").isin(*VERDICT_KINDS), F.lit(False))
     return is_open

@@ -5,6 +5,7 @@ sessions add the prediction's error, over their chance of being labelled. Each m
 unbiased however wrong the detectors are, and the ordinary estimator does the rest.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, Self
@@ -19,42 +20,44 @@ from nirboard.signals.verdict import Verdicts
 from nirboard.stats import Metric, Metrics
 from nirboard.stats.sums.sessions import value_field
 
-SUCCESS: Final = "success"
+CONFIRMED: Final = "confirmed"
 
-#: The columns of `sessions` that say whether a signal was seen.
+#: The columns of `sessions` that say whether a signal was seen, and those that count its turns.
 _SEEN: Final = {"praised": "praise", "complained": "complaint", "corrected": "correction"}
+_COUNTED: Final = {"praises": "praise", "complaints": "complaint", "corrections": "correction"}
 
 
 def correctable(metrics: Metrics, guide: Guide) -> Metrics:
     """Keep the metrics whose value in a session follows from its labels."""
     signals = {spec.signal for spec in guide.values()}
-    columns = {column for column, signal in _SEEN.items() if signal in signals}
+    columns = {column for column, signal in (_SEEN | _COUNTED).items() if signal in signals}
     if signals >= {"confirmation", "adoption", "complaint", "correction"}:
-        columns.add(SUCCESS)
+        columns.add(CONFIRMED)
     kept = {
         name: metric
         for name, metric in metrics.metrics.items()
-        if metric.numerator in columns and _is_per_session(metric)
+        if metric.numerator in columns and _has_fixed_denominator(metric)
     }
     return Metrics(metrics=kept, scores={})
 
 
-def _is_per_session(metric: Metric) -> bool:
-    """A `has_` column only says which sessions count, but labels would change `has_verdict`."""
+def _has_fixed_denominator(metric: Metric) -> bool:
+    """Whether it only says which sessions or turns count. Labels would change `has_any_verdict`."""
     per = metric.denominator
-    return per is None or (per.startswith("has_") and per != "has_verdict")
+    return per in (None, "reactions") or (str(per).startswith("has_") and per != "has_any_verdict")
 
 
 def by_people(turns: Iterable[Iterable[str]], guide: Guide) -> dict[str, float]:
     """Compute a session's columns as if its turns had the signals that people gave them."""
-    verdicts, seen = Verdicts(), set[str]()
+    verdicts, seen = Verdicts(), Counter[str]()
     for labels in turns:
         signals = as_signals(labels, guide)
         verdicts.add(Event(kind="user"), signals)
-        seen |= {signal.name for signal in signals}
+        seen.update({signal.name for signal in signals})
     verdict = verdicts.final()
     columns = {column: float(signal in seen) for column, signal in _SEEN.items()}
-    return columns | {SUCCESS: verdict.success if verdict else 0.0}
+    columns |= {column: float(seen[signal]) for column, signal in _COUNTED.items()}
+    return columns | {CONFIRMED: verdict.success if verdict else 0.0}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from nirboard.events import VERDICT_KINDS
 from nirboard.review.calibration.accuracy import Checked
-from nirboard.review.calibration.correction import SUCCESS, Observation, by_people
+from nirboard.review.calibration.correction import CONFIRMED, Observation, by_people
 from nirboard.review.calibration.weights import Rated
 from nirboard.review.labels import Guide, Label
 from nirboard.review.sampling.sample import Case, Sample
@@ -95,7 +95,7 @@ class LabelledSample:
             )
             for s in self.sessions
             if (metric.denominator is None or s.row[metric.denominator])
-            and not (column == SUCCESS and s.row["verdict_source"] in VERDICT_KINDS)
+            and not (column == CONFIRMED and s.row["verdict_source"] in VERDICT_KINDS)
         ]
 
     def rated(self, score: str) -> list[Rated]:

@@ -11,10 +11,10 @@ from nirboard.stats.findings import Gaming, SilenceOrder
 from nirboard.stats.metrics import FEEDBACK_RATE, SUCCESS
 from nirboard.stats.summed import Summed
 
-_SilenceName = Literal["left_out", "success"]
+_SilenceName = Literal["failure", "success"]
 
 _SILENCES: Final[dict[_SilenceName, str]] = {
-    "left_out": "If sessions with no verdict are left out",
+    "failure": "If sessions with no verdict count as failures",
     "success": "If sessions with no verdict count as successes",
 }
 
@@ -65,18 +65,18 @@ def _is_clearly_low(row: Row) -> bool:
 def read_silence(summed: Summed) -> Iterator[SilenceOrder]:
     """Order the models on success again, with sessions that have no verdict read otherwise.
 
-    The board counts silence as no success. Here it is left out, and then counted as success.
+    The board leaves silence out. Here it counts as failure, and then as success.
     """
     defined, cells = summed.metrics.metrics, summed.cells
     if SUCCESS not in defined or FEEDBACK_RATE not in defined or summed.roster.ranked is None:
         return
     success, verdicts = defined[SUCCESS], defined[FEEDBACK_RATE]
-    if cells.raw[verdicts.numerator].sum() == cells.sessions.sum():
+    if cells.raw[success.denominator].sum() == cells.raw[verdicts.denominator].sum():
         return
     usual = summed.measures[SUCCESS]
-    among_verdicts = success.changed(denominator=verdicts.numerator)
-    yield from _read(summed, "left_out", replace(usual, parts=(among_verdicts,)))
-    generous = replace(usual, parts=(success, verdicts), weights=(1, -1), offset=1)
+    among_all = success.changed(denominator=verdicts.denominator)
+    yield from _read(summed, "failure", replace(usual, parts=(among_all,)))
+    generous = replace(usual, parts=(among_all, verdicts), weights=(1, -1), offset=1)
     yield from _read(summed, "success", generous)
 
 

@@ -49,10 +49,14 @@ class Standardised:
 
     def _ratio(self, metric: Metric, models: Sequence[int]) -> Floats:
         places = np.searchsorted(self.models, models)
-        numerator = self._column(metric.numerator)
         if metric.denominator is None:
-            return np.asarray((numerator - self._explained(metric.numerator))[places])
-        return numerator[places] / self._column(metric.denominator)[places]
+            return np.asarray(self._adjusted(metric.numerator)[places])
+        is_mean = {metric.numerator, metric.denominator} <= set(self.cells.plan.means)
+        column = self._adjusted if is_mean else self._column
+        return column(metric.numerator)[places] / column(metric.denominator)[places]
+
+    def _adjusted(self, name: str) -> Floats:
+        return self._column(name) - self._explained(name)
 
     def mean(self, sums: Floats) -> Floats:
         """Return each model's standardised mean of any weighted sums, with its replicates."""

@@ -9,7 +9,7 @@ from typing import Any, Final, Self
 
 from nirboard.config import StatisticsSettings
 from nirboard.errors import InputError
-from nirboard.stats.metrics import Metrics
+from nirboard.stats.metrics import PER_SESSION, Metrics
 from nirboard.stats.sums.covariates import Covariate, cuped_terms, make_covariates
 from nirboard.stats.sums.first_pass import FirstPass
 from nirboard.stats.sums.sessions import PRECISION, SCALE, value_field
@@ -128,7 +128,12 @@ def make_plan(
 
     Time is cut at `cuts`, and wherever a model starts or stops.
     """
-    plain = {metric.numerator for metric in metrics.metrics.values() if not metric.denominator}
+    plain = {
+        name
+        for metric in metrics.metrics.values()
+        if metric.denominator in PER_SESSION
+        for name in filter(None, (metric.numerator, metric.denominator))
+    }
     plan = Plan(
         seed=settings.seed,
         buckets=settings.buckets,

@@ -1,0 +1,1 @@
+"""Cuts a session into tasks, and says how each went and whether a person attended."""

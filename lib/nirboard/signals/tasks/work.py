@@ -1,0 +1,57 @@
+"""Names commits, pushes and pull requests, so that a later row can say what became of them.
+
+The decoder keys every name before it is stored.
+"""
+
+import re
+from typing import Final
+
+#: What can become of work, and whether that is good.
+STATUSES: Final = {"merged": True, "ci_passed": True, "reverted": False, "ci_failed": False}
+
+#: The fields by which a row can name work.
+WORK_FIELDS: Final = ("commit", "push", "pull_request")
+
+_SHORT_HASH: Final = 7  # the least that git prints
+_HASH: Final = r"[0-9a-f]{7,64}"
+_PULL_REQUEST: Final = (
+    r"https?://[^\s/]{1,256}/(?P<repository>[\w./-]{1,256}?)"
+    r"/(?:pull|pulls|-/merge_requests|pull-requests)/(?P<number>\d{1,9})"
+)
+# Only what git and its hosts' tools print on making one, and not a mention of it.
+_PRINTED: Final = re.compile(
+    rf"^(?:\[[^\]\n]{{1,256}} (?P<commit>{_HASH})\] "
+    rf"|[ +]{{0,4}}{_HASH}\.{{2,3}}(?P<push>{_HASH}) +\S{{1,256}} -> "
+    rf"|(?P<pull_request>{_PULL_REQUEST})\r?$)",
+    re.MULTILINE,
+)
+_MOST_IN_A_RESULT: Final = 32
+
+
+def name_work(field: str, value: str) -> str:
+    """Give the one name that all spellings of a hash, or of a pull request's address, share.
+
+    Raises:
+        ValueError: The value is not what the field holds.
+    """
+    value = value.strip().lower()
+    if field != "pull_request" and re.fullmatch(_HASH, value):
+        return f"{field}:{value[:_SHORT_HASH]}"
+    if field == "pull_request" and (address := re.match(_PULL_REQUEST, value)):
+        return f"{field}:{address['repository']}/{address['number']}"
+    raise ValueError(field)
+
+
+def work_in(output: str) -> list[str]:
+    """Name the commits, pushes and pull requests that a command's output reports making."""
+    if not ("] " in output or " -> " in output or "://" in output):
+        return []
+    if output.startswith("{"):  # some harnesses wrap the output in JSON
+        output = output.replace("\\n", "\n").replace('"', "\n")
+    names = (
+        name_work(field, found[field])
+        for found in _PRINTED.finditer(output)
+        for field in WORK_FIELDS
+        if found[field]
+    )
+    return list(dict.fromkeys(names))[-_MOST_IN_A_RESULT:]
