@@ -1,0 +1,1 @@
+"""Where in a text the rules find something to remove."""
