@@ -28,9 +28,10 @@ sources: {}
 readers: []
 
 privacy:
-  # excerpts: code becomes a digest and long text is cut. full: everything, redacted.
-  # none: excerpts until they are scored, then erased.
-  keep: excerpts
+  # full: everything, redacted. excerpts: code becomes a digest and long text is cut.
+  # essentials: excerpts, and of a tool's result only its status, errors, test totals and the ids
+  # of commits and pull requests. none: essentials until they are scored, then erased.
+  keep: essentials
   # The text of older events is erased by the next run. Null keeps it.
   retention_days: null
 

@@ -75,7 +75,7 @@ class SourceSettings(Section, frozen=True):
 
 
 class PrivacySettings(Section, frozen=True):
-    keep: Literal["excerpts", "full", "none"]
+    keep: Literal["essentials", "excerpts", "full", "none"]
     retention_days: PositiveInt | None
 
 

@@ -55,7 +55,9 @@ class Configuration:
         return replace(self, settings=self.settings.changed(**sections))
 
     def decoding(self, key: Key) -> Decoding:
-        return Decoding(key, self.redaction, self.settings.privacy.keep, self.settings.readers)
+        return Decoding(
+            key, self.redaction, self.settings.privacy.keep, self.settings.readers, self.signals
+        )
 
     def scoring(self) -> Scoring:
         readers, gap = self.settings.readers, self.settings.sessions.gap_minutes

@@ -129,14 +129,15 @@ def test_repeated_text_is_redacted_once_and_comes_out_the_same(monkeypatch):
     copies = [{"user_id": "kim"}, {"user_id": "lee", "time": 5}, {"tool": "Read"}]
     expected, found = ([Event(kind="tool_result", text=text, **c) for c in copies] for _ in "ab")
     anonymiser, redacted = Anonymiser(Key(b"a key for the decoder's tests"), RULES, "excerpts"), []
-    anonymise = anonymiser.anonymise
-    monkeypatch.setattr(anonymiser, "anonymise", lambda e: (redacted.append(e.text), anonymise(e)))
+    for direct in expected:
+        anonymiser.anonymise(direct)
+    clean = anonymiser.clean_texts
+    monkeypatch.setattr(anonymiser, "clean_texts", lambda e: redacted.append(e.tool) or clean(e))
     repeats = Repeats(anonymiser)
-    for direct, remembered in zip(expected, found, strict=True):
-        anonymise(direct)
+    for remembered in found:
         repeats.anonymise(remembered)
     assert found == expected
-    assert redacted == [text, None, text]
+    assert redacted == [None, "Read"]
 
 
 JSON = st.recursive(

@@ -22,10 +22,10 @@ def anonymised(key, rules):
 
 
 def test_every_string_field_is_cleaned_unless_it_is_ours(anonymised):
-    strings = {field.name for field in fields(Event) if field.type in (str, str | None)}
+    strings = {field.name for field in fields(Event) if field.type in ("str", "str | None")}
     event = anonymised(**dict.fromkeys(strings, EMAIL))
     untouched = {name for name in strings if EMAIL in getattr(event, name)}
-    assert untouched == {"kind", "format", "thread", "source", "kept_signals"}
+    assert untouched == {"kind", "format", "thread", "source", "kept_signals", "shape"}
 
 
 def test_users_are_always_renamed_and_other_ids_only_when_they_reveal_something(anonymised, key):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
 
 from nirboard import identity
 from nirboard.events import Event
@@ -34,7 +35,7 @@ def redact_again(events: DataFrame, decoding: Decoding) -> DataFrame:
     """Redact stored events. Their ids stay, so a later read of the same logs still adds nothing."""
 
     def redact(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        anonymiser = Anonymiser(decoding.key, decoding.rules, decoding.keep)
+        anonymiser = Anonymiser(decoding.key, decoding.rules, decoding.keep, decoding.specification)
         redactor = Redactor(decoding.rules)
         for batch in batches:
             stored = [Event(**row) for row in from_batch(batch, EVENT.names)]
@@ -43,15 +44,18 @@ def redact_again(events: DataFrame, decoding: Decoding) -> DataFrame:
             columns = [*to_batch(stored, EVENT).columns, *batch.select(PROVENANCE.names).columns]
             yield pa.RecordBatch.from_arrays(columns, names=STORED.names)
 
-    stored = events.select(*STORED.names)
+    # The event that shows an id to name its user must come before the others that have that id.
+    stored = (
+        events.select(*STORED.names)
+        .repartition("thread")
+        .sortWithinPartitions("thread", F.isnull("user_id"), "time", "seq", "line", "part")
+    )
     return without_null_maps(stored).mapInArrow(discreet(redact), stored.schema)
 
 
 def _redact(event: Event, anonymiser: Anonymiser, redactor: Redactor) -> None:
     made_of_ids = event.thread in (event.session_id, f"{identity.REQUEST}{event.request_id}")
-    pseudonym, event.user_id = event.user_id, None
-    anonymiser.anonymise(event)
-    event.user_id = pseudonym
+    anonymiser.anonymise_stored(event)
     event.source = event.source and redactor.redact(event.source)
     if event.thread and made_of_ids:  # a rule may have turned that id into a pseudonym
         event.thread = event.session_id or f"{identity.REQUEST}{event.request_id}"

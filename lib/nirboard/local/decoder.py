@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain, groupby, islice
 from operator import attrgetter
@@ -38,6 +38,8 @@ from nirboard.local.repeats import Repeats
 from nirboard.models import without_account
 from nirboard.privacy import Anonymiser, Key, RedactionRules, Redactor
 from nirboard.privacy.anonymiser import Keep
+from nirboard.privacy.digests import digest_fences
+from nirboard.signals import Specification
 from nirboard.signals.tasks.openings import shape_of
 from nirboard.signals.tasks.work import work_in
 
@@ -47,6 +49,7 @@ ASSUMED_USER: Final = "assumed_user"
 _FILE_AND_DATE = re.compile(r"(?:/[\d-]{1,10}){0,3}(?:^|/)[^/]*$")
 _LONGEST_REASON = 256
 _IDS_REMEMBERED = 4096
+_OPENING_LINES = 8
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class Decoding:
     rules: RedactionRules
     keep: Keep
     plug_ins: Sequence[str] = ()
+    specification: Specification | None = None  # says which lines to keep; None is what ships
 
 
 class Decoder:
@@ -64,29 +68,42 @@ class Decoder:
 
     def __init__(self, decoding: Decoding) -> None:
         self.census = Census()
-        self._key = decoding.key
+        self._decoding, self._key = decoding, decoding.key
         self._pseudonym = lru_cache(_IDS_REMEMBERED)(decoding.key.pseudonym)
         self._readers = load_readers(decoding.plug_ins)
-        self._anonymiser = Anonymiser(decoding.key, decoding.rules, decoding.keep)
+        self._anonymiser = Anonymiser(
+            decoding.key, decoding.rules, decoding.keep, decoding.specification
+        )
         self._repeats = Repeats(self._anonymiser)
         self._lookalikes: Lookalikes | None = None  # of a file: the rows of a table have no order
         self._redact = Redactor(decoding.rules).redact
 
     def file(self, chunk: files.Chunk, settings: SourceSettings) -> Iterator[Event]:
         """One chunk of a file."""
-        source = self._redact(files.stored_name(str(chunk.path), settings))
         lines, self._lookalikes = self._lines(chunk, settings), Lookalikes()
-        if (first := next(lines, None)) is None:
+        if not (opening := list(islice(lines, _OPENING_LINES))):
             return
+        first, source = opening[0], self._source_name(chunk, settings, opening)
         if first[1][0].reason == native.UNKNOWN_FORMAT and self._is_no_log(chunk, settings):
             yield from self._placed([Event(kind=IGNORED, ends_record=True)], source, first[0])
             return
         watch = FileWatch(chunk.path)
-        for line, events in chain([first], lines):
+        for line, events in chain(opening, lines):
             for event in self._placed(events, source, line):
                 watch.see(event)
                 yield event
         self.census.note_file(Path(source).name, chunk.stop - chunk.start, watch.loss())
+
+    def _source_name(
+        self, chunk: files.Chunk, settings: SourceSettings, opening: list[tuple[int, list[Event]]]
+    ) -> str:
+        """Name a file without the users of its first lines, so that all its chunks agree."""
+        if chunk.start:
+            start = replace(chunk, start=0, first_line=1)
+            lines = Decoder(self._decoding)._lines(start, settings)
+            opening = list(islice(lines, _OPENING_LINES))
+        users = {event.user_id for _, events in opening for event in events if event.user_id}
+        return self._anonymiser.source_name(files.stored_name(str(chunk.path), settings), users)
 
     def _lines(
         self, chunk: files.Chunk, settings: SourceSettings
@@ -238,7 +255,7 @@ class Decoder:
 
     def _shape(self, turn: Event, source: str) -> str | None:
         """Where a turn names no user, its folder stands for the account."""
-        if not (shape := shape_of(turn.text or "")):
+        if not (shape := shape_of(digest_fences(turn.text or "", self._key))):  # under any `keep`
             return None
         folder = "" if turn.user_id else _FILE_AND_DATE.sub("", source)
         return self._pseudonym("id", f"{folder}\0{shape}")

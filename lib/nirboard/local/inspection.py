@@ -40,11 +40,10 @@ def inspect_files(
     """Read files into sessions with their signals, under a pseudonym key that is thrown away."""
     config = config or ConfigFiles()
     settings, rules = config.settings(), config.load(RedactionRules, "redaction.yaml")
-    decoding = Decoding(
-        Key(secrets.token_bytes(32)), rules, settings.privacy.keep, settings.readers
-    )
+    key, specification = Key(secrets.token_bytes(32)), config.load(Specification, "signals.yaml")
+    decoding = Decoding(key, rules, settings.privacy.keep, settings.readers, specification)
     logs = decode_files(list(paths), decoding, settings, skipped)
-    events, specification = logs.events, config.load(Specification, "signals.yaml")
+    events = logs.events
     scoring = Scoring(specification, rules, settings.readers, Models.load(config))
     sessions = sessionize(events, gap_minutes=settings.sessions.gap_minutes)
     placed = {event.id for members in sessions.values() for event in members}

@@ -1,7 +1,7 @@
 """A session's stored events to its signals and its counts."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Final, NamedTuple
@@ -18,6 +18,7 @@ from nirboard.local.billing import Bill
 from nirboard.local.decoder import ASSUMED_USER
 from nirboard.models import Models
 from nirboard.privacy import Key, RedactionRules, excerpt
+from nirboard.privacy.results import Essentials, is_result
 from nirboard.signals import Finding, Moment, Scorer, Signal, Specification
 from nirboard.signals.tasks.task import ScoredSession
 from nirboard.signals.tasks.tracker import OPENED
@@ -56,13 +57,14 @@ class Scoring:
 
 
 class SessionReader:
-    """Reads every event in excerpt form, so that `privacy.keep` moves no score."""
+    """Gives readers and detectors only the essentials, so that `privacy.keep` moves no score."""
 
     def __init__(self, scoring: Scoring) -> None:
         self._scorer = _Scorer(scoring.specification)
         self._readers = {reader.name: reader for reader in load_readers(scoring.plug_ins)}
         self._plug_ins = self._readers.keys() - {reader.name for reader in BUILT_IN}
         self._rules = scoring.rules
+        self._essentials = Essentials(_SCORING_KEY, scoring.rules, scoring.specification)
         self._models = scoring.models or Models.load()
         self._canonical = lru_cache(_NAMES_REMEMBERED)(self._models.canonical)
 
@@ -71,12 +73,21 @@ class SessionReader:
     ) -> Iterator[tuple[Event, Sequence[Signal]] | ScoredSession]:
         """Each event that happened, with its signals; then the session's counts."""
         scorer, bill = self._scorer.start(session), Bill(self._models)
-        stored = _Stored(events, self._rules)
+        stored = _Stored(events, self._reduce)
         for event in self._assembled(stored, formats):
             event.model = self._canonical(event.model)
             event.assigned_model = self._canonical(event.assigned_model)
-            yield event, scorer.observe(event, bill.add(event))
+            signals = scorer.observe(event, bill.add(event))
+            if isinstance(event.text, _EssentialText):
+                event = replace(event, text=event.text.excerpt)
+            yield event, signals
         yield stored.amend(scorer.finish(bill.cost))
+
+    def _reduce(self, event: Event) -> None:
+        excerpt(event, _SCORING_KEY, self._rules)
+        if event.text and is_result(event) and (text := self._essentials.of(event)) != event.text:
+            reduced = _EssentialText(text)
+            reduced.excerpt, event.text = event.text, reduced
 
     def _assembled(self, stored: "_Stored", formats: Collection[str]) -> Iterator[Event]:
         is_foreign = not self._plug_ins.isdisjoint(formats)
@@ -91,6 +102,13 @@ class SessionReader:
             if not stored.is_read:  # the fault came from below the reader
                 raise
             stored.fault = type(error).__name__
+
+
+class _EssentialText(str):
+    """A result's essentials, which carry through the readers the excerpt that people are shown."""
+
+    __slots__ = ("excerpt",)
+    excerpt: str
 
 
 class _Scorer(Scorer):
@@ -110,8 +128,8 @@ class _Scorer(Scorer):
 class _Stored:
     """A session's events on their way to the readers, and what must be noted before that."""
 
-    def __init__(self, events: Iterable[Event], rules: RedactionRules) -> None:
-        self._events, self._rules = events, rules
+    def __init__(self, events: Iterable[Event], reduce: Callable[[Event], None]) -> None:
+        self._events, self._reduce = events, reduce
         self._verdicts = 0
         self._logged_user: str | None = None
         self._has_assumed_user = False
@@ -131,7 +149,7 @@ class _Stored:
                 self._runs.add(event)
                 if event.reason in (BAD_COST, BAD_TOKENS):
                     self._unreadable.add(event.reason)
-            excerpt(event, _SCORING_KEY, self._rules)
+            self._reduce(event)
             yield event
         self.is_read = True
 

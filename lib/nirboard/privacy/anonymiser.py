@@ -1,167 +1,191 @@
 """Makes an event fit to store: pseudonyms for people, and every other string redacted."""
 
-from enum import IntEnum
-from functools import lru_cache
-from operator import attrgetter
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from typing import Any, Final, Literal, Self
 
 from nirboard.events import Event
-from nirboard.privacy.arguments import parse_structure, rewrite_arguments, serialise
+from nirboard.privacy.arguments import rewrite_arguments
+from nirboard.privacy.cutting import cut
+from nirboard.privacy.digests import is_digest
 from nirboard.privacy.excerpts import excerpt
+from nirboard.privacy.finding.checks import looks_random
+from nirboard.privacy.finding.fields import NamedFields
+from nirboard.privacy.identities import Identities
 from nirboard.privacy.keys import Key
 from nirboard.privacy.marks import is_mark, placeholder, utf8
-from nirboard.privacy.redactor import Redactor
+from nirboard.privacy.redactor import Redactor, without_terminal_codes
+from nirboard.privacy.results import Essentials, is_result
 from nirboard.privacy.rules import RedactionRules, compile_pattern
+from nirboard.signals import Specification
 
-Keep = Literal["excerpts", "full", "none"]
+Keep = Literal["essentials", "excerpts", "full", "none"]
 
-_EVENT_IDS: Final = ("event_id", "request_id", "call_id")
-_SESSION_IDS: Final = ("session_id", "parent_id", "task_id")
+_IDS: Final = ("session_id", "parent_id", "task_id", "event_id", "request_id", "call_id")
 _NAMES: Final = ("model", "assigned_model", "tool", "scenario", "track", "reason", "service_tier")
 
-#: The fields that many events have alike.
-_labels_of: Final = attrgetter(*_SESSION_IDS, *_NAMES)
-
 _CACHE_SIZE: Final = 8192
+_IDS_REMEMBERED: Final = 100_000
 _SHORT: Final = 128
-_LONGEST_KEY: Final = 512
-
-
-class _Holds(IntEnum):
-    """What a name says of the value under it. Of two nested names, the graver one counts."""
-
-    ANYTHING = 0
-    PERSON = 1
-    SECRET = 2
+_ONE_WORD = re.compile(r"(?m)^(?!\[digest:)[^\s:<]\S{4,}[^\s:](?=\r?$)")
+_BARE_TOKEN = re.compile(r"\s*[\w+/=.~-]{20,}\s*")
 
 
 class Anonymiser:
-    def __init__(self, key: Key, rules: RedactionRules, keep: Keep) -> None:
+    """Give it a log's events in their order: one event can show what a later one holds.
+
+    A call shows that its result is a secret, and an event with a user shows that an id names them.
+    """
+
+    def __init__(
+        self,
+        key: Key,
+        rules: RedactionRules,
+        keep: Keep,
+        specification: Specification | None = None,
+    ) -> None:
+        self._made_of = key, rules, keep, specification
         self._key, self._rules, self._keep = key, rules, keep
-        self._redact_long = Redactor(rules).redact
-        self._secret_name = compile_pattern(rules.expand(rules.names.secret))
-        self._person_name = compile_pattern(rules.expand(rules.names.person))
-        self._harmless = compile_pattern(rules.expand(rules.names.keep))
-        self._redact_short = lru_cache(_CACHE_SIZE)(self._redact_long)
+        redaction = Redactor(rules).redaction
+        self._redact_short = lru_cache(_CACHE_SIZE)(redaction)
+        self._redact_long = lru_cache(1)(redaction)  # a command stands in its arguments too
         self._pseudonym = lru_cache(_CACHE_SIZE)(key.pseudonym)
-        self._are_clean = lru_cache(_CACHE_SIZE)(self._need_no_redaction)
-        self._holds = lru_cache(_CACHE_SIZE)(self._read_name)
+        self._identities = Identities(partial(self._pseudonym, "user"), rules)
+        self._fields = NamedFields(rules, self._redact, partial(self._pseudonym, "user"))
+        self._personal_id = compile_pattern(rules.expand(rules.names.personal_id))
+        self._random_id = compile_pattern(rules.expand(rules.names.random_id))
+        self._fetch = compile_pattern(rules.expand(rules.names.fetch))
+        self._is_revealing = lru_cache(_CACHE_SIZE)(self._reveals_by_itself)
+        is_sparing = keep in ("essentials", "none")
+        self._essentials = Essentials(key, rules, specification) if is_sparing else None
+        self._revealed: set[str] = set()
+        self._personal_ids: dict[str, None] = {}
+        self._fetches: dict[tuple[str | None, str | None], None] = {}
 
-    def __reduce__(self) -> tuple[type[Self], tuple[Key, RedactionRules, Keep]]:
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         """The caches hold raw text, and stay behind."""
-        return type(self), (self._key, self._rules, self._keep)
+        return type(self), self._made_of
 
-    def anonymise(self, event: Event) -> None:
-        """Changes `event` in place. Call it once: a second call would rename its user again."""
-        if event.user_id is not None:
-            self._rename_user(event, event.user_id)
-        if not self._are_clean(_labels_of(event)):
-            self._clean_ids(event, _SESSION_IDS)
-            self._clean_names(event)
-        self._clean_ids(event, _EVENT_IDS)
-        event.text = event.text and self._redact(event.text)
+    def anonymise(
+        self, event: Event, clean_texts: Callable[[Event], frozenset[str]] | None = None
+    ) -> None:
+        """Change a newly read event in place. `clean_texts` stands in for the method of that name.
+
+        Call it once: a second call would rename the user again.
+        """
+        user = event.user_id
+        event.user_id = None if user is None else self._pseudonym("user", user)
+        self._clean(event, user, clean_texts or self.clean_texts)
+
+    def anonymise_stored(self, event: Event) -> None:
+        """Change a stored event in place, whose user is a pseudonym already.
+
+        Of each session, give it an event that has the user first, so that all get the same id.
+        """
+        ids = [getattr(event, field) for field in _IDS]
+        texts = event.text, event.command, event.arguments, *(event.attributes or {}).values()
+        user = event.user_id and self._identities.recover(event.user_id, (*ids, *texts))
+        self._clean(event, user, self.clean_texts)
+
+    def source_name(self, name: str, users: Iterable[str]) -> str:
+        """Redact a source's name, and rename in it those of `users`, which are pseudonyms."""
+        redacted = self._redact_long(name)
+        named = (self._identities.recover(user, [redacted.text]) for user in users)
+        return self._identities.replace(redacted.text, {*redacted.people, *filter(None, named)})
+
+    def clean_texts(self, event: Event) -> frozenset[str]:
+        """Redact and shorten an event's text, command and arguments. Return whom they revealed."""
+        self._revealed = set()
+        essentials = self._essentials if event.text and is_result(event) else None
+        if essentials and (unread := essentials.digest_if_unneeded(event)):
+            event.text, essentials = unread, None
+        if event.text and is_result(event) and _is_bare_key(event.text):
+            event.text = placeholder("secret")
+        if event.text and not is_digest(event.text):
+            event.text = self._redact(event.text)
         event.command = event.command and self._redact(event.command)
-        if event.attributes:
-            event.attributes = self._clean_attributes(event.attributes)
-        if event.hints:
-            event.hints = {name: self._redact(hint) for name, hint in event.hints.items()}
         if event.arguments:
-            event.arguments = rewrite_arguments(event.arguments, self._clean, self._redact)
+            event.arguments = rewrite_arguments(event.arguments, self._fields.clean, self._redact)
         if self._keep != "full":
             excerpt(event, self._key, self._rules)
+        if essentials:
+            event.text = essentials.of(event)
+        return frozenset(self._revealed)
 
-    def _need_no_redaction(self, labels: tuple[str | None, ...]) -> bool:
-        return all(self._redact(label) == label for label in labels if label)
-
-    def _clean_ids(self, event: Event, fields: tuple[str, ...]) -> None:
-        for field in fields:
-            if (value := getattr(event, field)) and self._redact(value) != value:
-                setattr(event, field, self._pseudonym("id", value))
-
-    def _clean_names(self, event: Event) -> None:
+    def _clean(
+        self, event: Event, user: str | None, clean_texts: Callable[[Event], frozenset[str]]
+    ) -> None:
+        self._remove_fetched_secret(event)
+        attributes, event.attributes = event.attributes, None
+        self._revealed = set(clean_texts(event))
+        event.attributes = attributes and self._clean_attributes(attributes, user, event.user_id)
         for field in _NAMES:
             if value := getattr(event, field):
                 setattr(event, field, self._redact(value))
+        if user:
+            self._revealed.add(user)
+        if self._revealed:
+            self._identities.replace_in(event, self._revealed)
+        self._clean_ids(event, user)
+        if event.hints:
+            event.hints = {name: self._clean_hint(hint) for name, hint in event.hints.items()}
 
-    def _rename_user(self, event: Event, user: str) -> None:
-        event.user_id = pseudonym = self._pseudonym("user", user)
-        if event.attributes:  # under any name, the raw id would undo the pseudonym beside it
-            entries = event.attributes.items()
-            event.attributes = {name: pseudonym if held == user else held for name, held in entries}
+    def _clean_attributes(
+        self, attributes: dict[str, str], user: str | None, pseudonym: str | None
+    ) -> dict[str, str]:
+        if pseudonym:  # under any name, the raw id would undo the pseudonym beside it
+            attributes = {
+                name: pseudonym if held == user else held for name, held in attributes.items()
+            }
+        attributes = self._fields.attributes(attributes)
+        if self._keep == "full":
+            return attributes
+        return {name: cut(value, self._rules.excerpts) for name, value in attributes.items()}
 
-    def _clean_attributes(self, attributes: dict[str, str]) -> dict[str, str]:
-        try:
-            return self._clean_object(attributes, _Holds.ANYTHING)
-        except RecursionError:
-            return {self._redact(name): placeholder("too_deep") for name in attributes}
+    def _clean_ids(self, event: Event, user: str | None) -> None:
+        """An id is renamed whole, so two ids never become one."""
+        for field in _IDS:
+            if not (value := getattr(event, field)):
+                continue
+            if user and self._identities.is_named(user, value):
+                _remember(self._personal_ids, value)
+            if value in self._personal_ids or self._is_revealing(value):
+                setattr(event, field, self._pseudonym("id", value))
+
+    def _clean_hint(self, hint: str) -> str:
+        return self._pseudonym("id", hint) if hint in self._personal_ids else self._redact(hint)
+
+    def _reveals_by_itself(self, name: str) -> bool:
+        if is_mark(data := utf8(name)) or self._random_id.fullmatch(data):
+            return False
+        return bool(self._personal_id.search(data)) or self._redact_long(name).text != name
+
+    def _remove_fetched_secret(self, event: Event) -> None:
+        if event.kind not in ("tool_call", "tool_result"):
+            return
+        call = event.session_id, event.call_id
+        if event.command and self._fetch.search(utf8(event.command)):
+            _remember(self._fetches, call)
+        if event.kind == "tool_result" and call in self._fetches:
+            text = event.text and without_terminal_codes(event.text)
+            event.text = text and _ONE_WORD.sub(placeholder("secret"), text)
+            if event.call_id is None:
+                del self._fetches[call]
 
     def _redact(self, text: str) -> str:
-        return self._redact_short(text) if len(text) <= _SHORT else self._redact_long(text)
-
-    def _read_name(self, name: str) -> _Holds:
-        if self._secret_name.search(utf8(name)):
-            return _Holds.SECRET
-        return _Holds.PERSON if self._person_name.search(utf8(name)) else _Holds.ANYTHING
-
-    def _clean(self, value: Any, holds: _Holds = _Holds.ANYTHING) -> Any:
-        if isinstance(value, dict):
-            return self._clean_object(value, holds)
-        if isinstance(value, list):
-            return self._clean_array(value, holds)
-        if value is None or isinstance(value, bool):
-            return value
-        text = str(value)
-        if text.startswith(("{", "[")) and (nested := parse_structure(text)) is not None:
-            # JSON inside a string has names of its own. Its layout is kept where nothing changes.
-            inner = self._clean(nested, holds)
-            text = text if inner == nested else serialise(inner)
-        cleaned = self._clean_text(text, holds)
-        return value if cleaned == str(value) else cleaned
-
-    def _clean_text(self, text: str, holds: _Holds) -> str:
-        if not holds or self._harmless.fullmatch(data := utf8(text)) or is_mark(data):
-            return self._redact(text)
-        return placeholder("secret") if holds is _Holds.SECRET else self._pseudonym("user", text)
-
-    def _clean_object(self, members: dict[str, Any], outer: _Holds) -> dict[str, Any]:
-        return {
-            self._redact(name): self._clean_member(_label(name, members), value, outer)
-            for name, value in members.items()
-        }
-
-    def _clean_member(self, name: str, value: Any, outer: _Holds) -> Any:
-        holds = max(outer, self._holds(name))
-        cleaned = self._clean(value, holds)
-        if holds or not isinstance(value, str) or cleaned != value or len(value) > _LONGEST_KEY:
-            return cleaned
-        # Some rules need a name and a value together, as in stripe_key=… or passport=….
-        label = f"{name}="
-        together = self._redact(label + value)
-        return together.removeprefix(label) if together.startswith(label) else value
-
-    def _clean_array(self, items: list[Any], holds: _Holds) -> list[Any]:
-        cleaned = [self._clean(item, holds) for item in items]
-        for index in range(1, len(items)):
-            if cleaned[index] == items[index] and self._is_secret_argument(items, index):
-                cleaned[index] = placeholder("secret")
-        return cleaned
-
-    def _is_secret_argument(self, items: list[Any], index: int) -> bool:
-        """In a command line or a header split into words, its neighbours give a secret away."""
-        program, previous, word = items[0], items[index - 1], items[index]
-        if not (isinstance(program, str) and isinstance(previous, str) and isinstance(word, str)):
-            return False
-        if len(items) == 2 and self._holds(previous) is _Holds.SECRET:
-            return not self._harmless.fullmatch(utf8(word))
-        if not (previous.startswith("-") or word.startswith("-")):
-            return False
-        return not self._redact(f"{program[-_SHORT:]} {previous} {word}").endswith(word)
+        text, people = self._redact_short(text) if len(text) <= _SHORT else self._redact_long(text)
+        if people:
+            self._revealed |= people
+        return text
 
 
-def _label(name: str, members: dict[str, Any]) -> str:
-    """In {"name": "DB_PASSWORD", "value": …}, the value's real name stands beside it."""
-    if name.lower() == "value":
-        for field in ("name", "key", "Name", "Key"):
-            if isinstance(label := members.get(field), str):
-                return label
-    return name
+def _is_bare_key(output: str) -> bool:
+    """Whether a result is nothing but one random token, whatever command printed it."""
+    return _BARE_TOKEN.fullmatch(output) is not None and looks_random(output)
+
+
+def _remember(recent: dict[Any, None], entry: object) -> None:
+    recent[entry] = None
+    if len(recent) > _IDS_REMEMBERED:
+        del recent[next(iter(recent))]

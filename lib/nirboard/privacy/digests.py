@@ -40,9 +40,13 @@ class Fence(NamedTuple):
 
 def digest(code: str, key: Key) -> str:
     """Blank text and digests stay as they are, whichever key made them."""
-    if not code or code.isspace() or (code[0] == "[" and _DIGEST.fullmatch(code)):
+    if not code or code.isspace() or is_digest(code):
         return code
     return digest_mark(key.digest64(utf8(code)))
+
+
+def is_digest(text: str) -> bool:
+    return _DIGEST.fullmatch(text) is not None
 
 
 def digest_lines(code: str, key: Key) -> str:

@@ -26,7 +26,7 @@ def excerpt(event: Event, key: Key, rules: RedactionRules) -> None:
     """
     limits = rules.excerpts
     if event.text and event.kind == "tool_result":
-        is_file = _is_file_read(event, limits)
+        is_file = is_file_read(event, limits)
         event.text = digest(event.text, key) if is_file else cut(event.text, limits)
     elif event.text:
         event.text = _excerpt_message(event.text, key, limits)
@@ -45,7 +45,7 @@ def excerpt(event: Event, key: Key, rules: RedactionRules) -> None:
         event.attributes = {name: cut(value, limits) for name, value in event.attributes.items()}
 
 
-def _is_file_read(result: Event, limits: ExcerptRules) -> bool:
+def is_file_read(result: Event, limits: ExcerptRules) -> bool:
     """A failed read holds an error message, which detectors need, and no file."""
     if result.tool is None or result.is_error or result.exit_code:
         return False

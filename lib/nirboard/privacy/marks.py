@@ -3,6 +3,7 @@
 Each is one word to a shell and needs no escaping in JSON.
 """
 
+import re
 import zlib
 from collections.abc import Iterator
 from typing import Final
@@ -17,6 +18,7 @@ DIGEST: Final = r"\[digest:[0-9a-f]{12}\]"
 BRACKETED: Final = rf"\[REDACTED:{KIND}\]|{DIGEST}|\[cut:[0-9]{{1,10}}\]"
 
 _MARK = re2.compile(rf"{BRACKETED}|{KIND}-[0-9a-f]{{32}}".encode())
+_WHOLE_MARK = re.compile(_MARK.pattern)  # on a short string, a call of RE2 costs far more
 _SEAL_LENGTH = 8
 
 
@@ -39,13 +41,16 @@ def sealed(name: str) -> str:
 
 def mark_spans(data: bytes) -> Iterator[Span]:
     for match in _MARK.finditer(data):
-        mark = match.group().decode()
-        if mark.startswith("[") or mark == sealed(mark[:-_SEAL_LENGTH]):
+        if _is_genuine(match.group().decode()):
             yield match.span()
 
 
 def is_mark(data: bytes) -> bool:
-    return next(mark_spans(data), None) == (0, len(data))
+    return _WHOLE_MARK.fullmatch(data) is not None and _is_genuine(data.decode())
+
+
+def _is_genuine(mark: str) -> bool:
+    return mark.startswith("[") or mark == sealed(mark[:-_SEAL_LENGTH])
 
 
 def utf8(text: str) -> bytes:

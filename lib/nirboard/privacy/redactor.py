@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
-from typing import Final, Self
+from typing import Final, NamedTuple, Self
 
+from nirboard.privacy.finding.scanner import Find, scanner_for
 from nirboard.privacy.marks import mark_spans, placeholder, utf8
 from nirboard.privacy.rules import RedactionRules
-from nirboard.privacy.scanner import Find, scanner_for
 
 #: A placeholder can give its neighbour the boundary that it lacked, so passes repeat until one
 #: finds nothing. A text that is built to need more than this many is removed whole.
@@ -24,6 +24,13 @@ _TERMINAL_CODE = re.compile(
 )
 
 
+class Redaction(NamedTuple):
+    """A redacted text, and the accounts and authors that were removed from it."""
+
+    text: str
+    people: frozenset[str] = frozenset()
+
+
 class Redactor:
     """Idempotent, linear in time, and a function of the text alone."""
 
@@ -35,18 +42,28 @@ class Redactor:
         return type(self), (self._rules,)
 
     def redact(self, text: str) -> str:
-        if "\x1b" in text:
-            text = _TERMINAL_CODE.sub("", text)
+        """Return the text with a placeholder for each find."""
+        return self.redaction(text).text
+
+    def redaction(self, text: str) -> Redaction:
+        """Redact a text, and say whom it named."""
+        text = without_terminal_codes(text)
         data = utf8(text)
         if not (finds := self._scanner.finds(data)):
-            return text
+            return Redaction(text)
+        people = frozenset(_decode(data[find.start : find.end]) for find in finds if find.reveals)
         for _ in range(_MAX_PASSES):
             if not (finds := list(_beyond_marks(finds, data))):
-                return _decode(data)
+                return Redaction(_decode(data), people)
             data = _replace(finds, data)
             if not (finds := self._scanner.finds(data)):
-                return _decode(data)
-        return placeholder("text")
+                return Redaction(_decode(data), people)
+        return Redaction(placeholder("text"), people)
+
+
+def without_terminal_codes(text: str) -> str:
+    """Drop colours, titles and cursor movements."""
+    return _TERMINAL_CODE.sub("", text) if "\x1b" in text else text
 
 
 def _beyond_marks(finds: list[Find], data: bytes) -> Iterator[Find]:
@@ -65,7 +82,7 @@ def _replace(finds: list[Find], data: bytes) -> bytes:
     """Overlapping finds become one placeholder, named by the first to start, then by rule."""
     pieces: list[bytes] = []
     done = 0
-    for start, end, kind in sorted(finds, key=attrgetter("start")):
+    for start, end, kind, _ in sorted(finds, key=attrgetter("start")):
         if start >= done:
             pieces += data[done:start], placeholder(kind).encode()
         done = max(done, end)

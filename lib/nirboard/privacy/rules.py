@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any, Final, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 import re2
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from nirboard.config import Section
-from nirboard.privacy.checks import CHECKS
+from nirboard.privacy.finding.checks import CHECKS
 from nirboard.privacy.marks import KIND, utf8
 
 #: RE2 keeps the states it has met within this budget. The default is too small for the gate.
@@ -28,23 +28,44 @@ def _check(name: str) -> str:
     return name
 
 
+#: What to look for within a rule's match, where a pattern alone cannot say.
+Part = Literal[
+    "full_names",
+    "introduced_name",
+    "likely_name",
+    "secret_cells",
+    "secrets_in_rows",
+    "personal_cells",
+]
+
+
 class RedactionRule(Section, frozen=True):
     kind: Annotated[str, AfterValidator(_kind)]
     pattern: str
     keep: str | None = None
     keep_after: str | None = None
     check: Annotated[str, AfterValidator(_check)] | None = None
+    only: Part | None = None
+    reveals: bool = False
 
 
 class Names(Section, frozen=True):
     secret: str
     person: str
+    personal_id: str
+    random_id: str
+    generic_account: str
+    field: str
+    secret_field: str
+    typed: str
+    fetch: str
     keep: str
 
 
 class ExcerptRules(Section, frozen=True):
     head: Annotated[int, Field(ge=100)]
     tail: Annotated[int, Field(ge=100)]
+    result_lines: dict[str, str]
     read_tools: tuple[str, ...]
     command_fields: tuple[str, ...]
     edit_fields: tuple[str, ...]
@@ -96,6 +117,8 @@ class RedactionRules(Section, frozen=True):
     def _patterns(self) -> Iterator[tuple[str, str, bool]]:
         for field, pattern in self.names:
             yield f"names.{field}", pattern, field == "keep"
+        for name, pattern in self.excerpts.result_lines.items():
+            yield f"excerpts.result_lines.{name}", pattern, False
         for name, rule in self.rules.items():
             for field in ("pattern", "keep", "keep_after"):
                 if (pattern := getattr(rule, field)) is not None:

@@ -186,7 +186,7 @@ class Replay:
                 self.progress.note(f"{done.total():,} runs ended, {done[True]:,} in a fault")
 
         transcriber = Transcriber(
-            Anonymiser(plan.key, config.redaction, privacy.keep),
+            Anonymiser(plan.key, config.redaction, privacy.keep, config.signals),
             config.models,
             copies_messages=privacy.retention_days is None,  # a copy would outlive its original
         )

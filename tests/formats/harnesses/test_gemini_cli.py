@@ -55,15 +55,15 @@ def test_a_document_and_its_lines_tell_the_same_session(read, files):
 @pytest.mark.parametrize(
     ("output", "code"),
     [
-        ("Output: hi\nProcess Group PGID: 7", 0),
-        ("<untrusted_context>\nOutput: hi\nExit Code: 2\n</untrusted_context>", 2),
-        ("Command: make\nOutput: hi\nError: (none)\nExit Code: 1\nSignal: (none)", 1),
-        ("Output: hi\nSignal: 9\nProcess Group PGID: 7", None),
+        ("Output: 2 passed\nProcess Group PGID: 7", 0),
+        ("<untrusted_context>\nOutput: 2 passed\nExit Code: 2\n</untrusted_context>", 2),
+        ("Command: make\nOutput: 2 passed\nError: (none)\nExit Code: 1\nSignal: (none)", 1),
+        ("Output: 2 passed\nSignal: 9\nProcess Group PGID: 7", None),
     ],
 )
 def test_an_exit_code_is_taken_from_the_labels(read, output, code):
     _, events = read({"a.jsonl": [HEADER, ASKED, reply(2, shell(output))]})
-    assert (events[-1].text, events[-1].exit_code) == ("hi", code)
+    assert (events[-1].text, events[-1].exit_code) == ("2 passed", code)
 
 
 def test_history_that_compression_logs_again_adds_no_turn(read):

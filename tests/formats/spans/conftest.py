@@ -24,6 +24,9 @@ def inspect_files():
             return inspection.inspect_files(paths, Loaded())
 
     class Loaded(ConfigFiles):
+        def settings(self):
+            return super().settings().changed(privacy={"keep": "excerpts"})
+
         def load(self, *names):
             return load(*names)
 

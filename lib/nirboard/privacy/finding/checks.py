@@ -66,6 +66,14 @@ def looks_generated(text: str) -> bool:
     return any(_is_noise(run) for run in _RUN.findall(text))
 
 
+def looks_random(text: str) -> bool:
+    """Whether it mixes digits and both cases as a random key does, and no hash or word does."""
+    kinds = (str.isdigit, str.isupper, str.islower)
+    body = max(_RUN.findall(text), key=len, default="")
+    has_all = all(any(map(kind, body)) for kind in kinds)
+    return has_all and len(body) < 3 * len(_SYLLABLE.findall(body))
+
+
 def _is_noise(run: str) -> bool:
     syllables = _SYLLABLE.findall(run)
     return (
@@ -83,4 +91,5 @@ CHECKS: Final[Mapping[str, Callable[[str], bool]]] = {
     "generated": looks_generated,
     "iban": is_iban,
     "ipv6": is_ipv6,
+    "random": looks_random,
 }
