@@ -1,6 +1,6 @@
 """Scores the language signals against labelled turns, and times them. Prints aggregates only.
 
-    python -m benchmarks.signal_accuracy TURNS [--only SOURCE]... [--cross-validate]
+    python -m benchmarks.signal_accuracy TURNS [--only SOURCE]...
 
 training/corpus.py describes the file. `--rival` scores `sigx` or VADER instead, if it is installed.
 """
@@ -19,9 +19,9 @@ from nirboard.config import ConfigFiles
 from nirboard.signals import Scorer, Specification
 from nirboard.signals import specification as written
 from nirboard.signals.examples import signals_of
-from nirboard.signals.language.training import TurnExample, shipped_examples, train
+from nirboard.signals.language.training import TurnExample
 from nirboard.signals.language.weights import LABELS
-from training.corpus import Sourced, read_logs, read_turns
+from training.corpus import read_turns
 
 OBJECTION = "complaint or correction"
 APPROVAL = "confirmation or praise"
@@ -50,15 +50,6 @@ def compare(detector: Detect, examples: Sequence[TurnExample]) -> list[Pair]:
         (classes({*e.labels, e.cause or ""}), classes(detector(e.text, e.previous)))
         for e in examples
     ]
-
-
-def cross_validate(spec: Specification, turns: Sequence[Sourced]) -> Iterator[Pair]:
-    """Each source is scored by weights that were trained without it."""
-    for source in sorted({turn.source for turn in turns}):
-        others = [turn.example for turn in turns if turn.source != source]
-        scorer = Scorer(spec.with_weights(train(shipped_examples() + others, spec)))
-        own = [turn.example for turn in turns if turn.source == source]
-        yield from compare(partial(detect, scorer), own)
 
 
 def counts(pairs: Sequence[Pair], name: str) -> tuple[int, int, int]:
@@ -104,10 +95,8 @@ def speed(scorer: Scorer, examples: Sequence[TurnExample]) -> str:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("turns", type=Path)
-    parser.add_argument("--logs", type=Path, help="adds the turns of training/log_labels.jsonl")
     parser.add_argument("--only", action="append", help="a `source` to score")
     parser.add_argument("--without", action="append", default=[], help="a `source` to leave out")
-    parser.add_argument("--cross-validate", action="store_true")
     parser.add_argument("--rival", choices=sorted(RIVALS))
     parser.add_argument("--config", type=Path)
     return parser.parse_args()
@@ -115,7 +104,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    turns = read_turns(arguments.turns) + (read_logs(arguments.logs) if arguments.logs else [])
+    turns = read_turns(arguments.turns)
     sources = set(arguments.only or (turn.source for turn in turns)) - set(arguments.without)
     if not (turns := [turn for turn in turns if turn.source in sources]):
         sys.exit(f"{arguments.turns} holds no such turns")
@@ -123,8 +112,6 @@ def main() -> None:
     spec = ConfigFiles.at(arguments.config).load(Specification, "signals.yaml")
     if arguments.rival:
         lines = [*report(compare(RIVALS[arguments.rival](), examples))]
-    elif arguments.cross_validate:
-        lines = [*report(list(cross_validate(spec, turns)))]
     else:
         scorer = Scorer(spec)
         lines = [*report(compare(partial(detect, scorer), examples)), speed(scorer, examples)]

@@ -59,6 +59,8 @@ language:
     fault: errors?|exceptions?|bugs?|issues?|problems?|failures?|crash(?:es)?|warnings?|traceback|[45]0[0-4]s?
     work: 'it|this|that|these|them|everything|all(?: of it| changes)?|(?:all )?(?:the|these|those|your|our|my|this|that) (?:\w+ )?(?:changes?|work|fix(?:es)?|code|files?|branch|pr|pull request|patch|edits?|updates?|version|progress)|changes|what (?:we|you) have'
     order: '{please}(?:add|handle|show|display|log|retry|return|raise|throw|list|create|write|implement|skip|find|count|detect|flag|mark|highlight|filter|build|generate|draft|warn|alert|reject|catch)\b'
+    # A chore that comes before a commit, and changes none of the work.
+    and_then: '(?:and |then |(?:(?:create|make|use|checkout|cut) (?:an? )?(?:\w+ ){0,2}branch|(?:read|stage|review) (?:{work}|all (?:the )?changes)|commit|push(?: (?:{work}))?) (?:and|then|\+|&) )'
     agreed: yes|yeah|yep|yup|yea|y|sure|absolutely|definitely|certainly|of course|ok yes|okay yes
     zh_filler: (?:嗯+|哦|噢|啊|好的?|ok|那么?|这次|这下|这回|现在|目前|已经|终于|都|也) ?
     zh_end: '[了啦的吧啊呀哈哦嘛]*(?: ?[^\pL\pN\n]+)?$'
@@ -83,6 +85,15 @@ language:
   refusal:
     - '(?s)\A\W*(?:\w+\W+)?The user doesn.t want to .{0,400}?the user said:\s*'
     - '(?i)\A\W*(?:\w+\W+)?(?:the )?user (?:rejected|denied|declined) [^\n]{0,120}?(?:feedback|reason|message|said): *\n?'
+
+  # What a turn shows as typed, before its pastes and capitals go. The classifier weighs them.
+  marks:
+    error:
+      - 'Traceback \(most recent|\bUncaught |\b[A-Z]\w+(?:Error|Exception)(?::| \[)|^\s*(?:--- FAIL|FAIL(?:ED)? |npm (?:ERR!|error) |panic: |\[?(?:ERROR|FATAL)\]?[: ])'
+      - '^\W*(?:[Ee]rror|fatal)(?:\[\w+\])?: |: (?:fatal )?error\b|\berror TS\d+|command not found|(?:exit(?:ed with)? code|exit status) [1-9]|^\s*at \S+.*:\d+:\d+'
+    attachment: ['\[(?:Image|Screenshot)|(?i:\bscreenshot)']
+    exasperation: ['[?？][?？!！]|[!！][?？]']
+    shouting: ['\b(?:NOT|NO|NEVER|STILL|STOP|WHY|AGAIN|ONLY|DON.?T|WRONG)\b']
 
   # A phrase does not count where a guard stands, unless its rule says `despite`.
   guards:
@@ -123,6 +134,18 @@ language:
     persists: ['\b(?:still|again|same|keeps?|yet another|(?:second|third|fourth) time)\b|还是|仍|依然|依旧|又|一直|老是']
     accuses: ['\byou(?:ve|re)? (?:\w+ )?(?:\w+ed|broke|forgot|left|said|made|put|wrote|keep|didnt|did)\b|\byour\b|你(?:把|又|怎么|根本|没|刚|改|写|给|说)']
     redirects: ['\b(?:instead|rather|actually|meant?|other|back|revert|undo|scrap|wait|hold on|hang on|supposed|no need|already|prefer|original|previous)\b|^not\b|而是|不是|其实|回[去来]|[换改退]回|原来|上一|应该|指的|说的|等等|^别|不要|不用|不需要']
+    challenges:
+      - '^{filler}(?:wait )?(?:why (?:did|didnt|are|arent|have|havent|would|not|is there|the|on earth)|how come|what happened|(?:didnt|doesnt|dont|isnt|arent|wasnt|shouldnt|cant) (?:we|you|i|it|that|this|the|there)|are you sure|did you (?:even|actually|just))\b'
+      - '\bi thought\b|^(?:huh|wait|whoa|woah|hmm+|seriously|really|oops)$|\bisnt it$|不是.*吗|怎么(?:会|没|还|多)|为什么(?:要|把|没|不)'
+    forbids: ['^{please}(?:dont|do not|never|stop|no need)\b|\b(?:should not|shouldnt|must not|(?:we|i) (?:dont|do not|didnt|did not) (?:want|need|use|like|think))\b|^(?:别|不要|不用|不需要)']
+    excludes: ['^{filler}not (?:just |only )?\w|\b(?:instead of|rather than|i mean|i wanted)\b']
+    contrasts: ['^(?:but|however|except|although)\b|\bthough$|^(?:但是?|不过|可是)']
+    observes: ['\b(?:i|im|ive) (?:\w+ )?(?:see|seeing|saw|noticed?|tried|tested|ran|get|getting|got|found|click\w*)\b|\b(?:looks like|seems?|feels?|shows|showing|says|appears)\b|\bwhen i\b|发现|看起来|好像|感觉|我(?:试|测|实)']
+    lacks:
+      - '\b(?:isnt|arent|wasnt|werent|doesnt|didnt|hasnt|havent|wont|(?:is|are|was|were|does|did|has|its|im|still) not|never|no longer|not any ?more) (?:being |getting |even |really )?\w+(?:ing|ed|n|t|w|k|r|e)\b'
+      - '\b(?:is|are|looks?|seems?|feels?) (?:\w+ )?(?:off|odd|gone|weird|strange)\b|\btoo \w+|没有?(?:办法|看到|同步|更新|反应)|[看找点]不到|没了|不[太是]?(?:对|协调)'
+    extends: ['^{filler}(?:also|next|now lets|lets|then|(?:can|could|should|shall) (?:we|you)|i (?:also )?want (?:to|a)|id like)\b|^(?:然后|接着|顺便|另外)']
+    ships: ['\b(?:commit|push|merged?|pr|release|branch|review)\b']
 
   # Kinds of agent reply, for a rule's `after` and `not_after`. Read as whole lines, not clauses.
   replies:
@@ -141,7 +164,8 @@ language:
       - '\bis (?:this|that) what you (?:wanted|needed|were looking for)[^\n]*\?\s*\z'
       - '(?:解决|正常|好)了吗\??\s*\z'
     offer_to_ship:
-      - '\b(?:shall i|should i|me to|ready to) (?:go ahead and )?(?:commit|merge|push|ship|publish|deploy|send|open a pr)(?: (?:it|this|that|these|them|the|and|now|changes?|push|fix))*\?\s*\z'
+      - '\b(?:shall i|should i|me to|ready to) (?:go ahead and )?(?:(?:merge|ship|publish|deploy|send)(?: (?:it|this|that|these|them|the|and|now|changes?|pr|fix))*|(?:(?:stage \w+ and )?commit|push|(?:open|create) (?:a|the) (?:pr|pull request))(?: (?:[^o\s]\S*|o[^r\s]\S*)){0,9})\?\W*\z'
+      - '\b(?:plan to create \w+ commits?|commit message)\b(?s:.{0,250})\bshall i proceed\?\s*\z|\bproceed with (?:the )?(?:commit|push|merge)\b[^\n]*\?\s*\z'
       - '(?:需要我|要我|是否|要不要).{0,4}(?:提交|合并|推送|发布|发送).{0,4}\?\s*\z'
 
 # A session that logs no scenario gets one from the start of its first message, in lower case. Each
@@ -369,7 +393,7 @@ signals:
     definition: >-
       The person takes the work up: asks to commit, merge, ship or send it, or says that they have.
     detector: nirboard.signals.detectors.adoption:Adoption
-    version: 1
+    version: 2
     rules:
       commit:
         score: 0.85
@@ -377,10 +401,15 @@ signals:
         patterns:
           - '^{please}(?:(?:stage|add|squash|git add) and )?(?:git )?(?:commit|push|merge)(?: (?:{work}))?(?: up| in)?(?:{end}| (?:and|then|&) (?:push|merge|open|create|make|move|continue|deploy|tag)\b| (?:to|into) (?:main|master|origin|github|the remote|the repo|develop|prod)| with (?:a|the|an) (?:\w+ )*message)'
           - '^{please}(?:open|create|raise|submit|make|put up|do) (?:a|the) (?:new |draft )?(?:pr|pull request|merge request|commit)(?:{end}| (?:for|with|from|against|off|on|to|into) | and )'
+          - '^{please}(?:{and_then})?(?:git )?commit(?: ?[/+&] ?| )(?:{work}|all|every|the|to|on|in|into|now|first|as|with|and|then|but|push|directly|both|_name_|\d)\b'
+          - '^{please}(?:{and_then})?(?:git )?push (?:(?:{work}|both|directly|now) )?(?:now|both|directly|and|\+|to (?:the )?(?:_name_|origin|remote|main|master|dev|pr|github|gitlab|upstream))(?: |/|$)'
+          - '^{please}(?:{and_then})?(?:(?:squash|review and) )?merge (?:(?:it|this|that) )?(?:now|in|locally|and|both|(?:the )?prs?|#?\d+)\b'
+          - '^{please}(?:{and_then})?(?:open|create|raise|submit|make|put up) (?:an? |the )?(?:new |draft )?(?:prs?|pull requests?|merge requests?)\b'
+          - '^{please}{and_then}(?:commit|push)(?: (?:{work}))?{end}'
           - '^{please}commit and push\b|^{please}take .{1,40} and (?:open|create|make) a (?:pr|pull request)\b'
         unless: &not_yet
           - '\b(?:later|tomorrow|after|when|once|if|before|yet|wip|so i can|to (?:test|see|check|try|debug))\b'
-          - '\bmerge (?:them|these|everything|all|the (?:\w+ )?(?:files?|code))|\bpush \w+ (?:up|in)$'
+          - '\bmerge (?:them|these|everything|all|the (?:\w+ )?(?:files?|code))|\bpush \w+ (?:up|in)$|\bcommit to (?:a|an|using|this|that|it)\b|\b(?:pr|pull request) (?:template|description|review|title)'
           - '之前|以后|之后|稍后|明天|试试|的话'
       ship:
         score: 0.85
@@ -388,24 +417,30 @@ signals:
         patterns:
           - '^{please}(?:ship|land|publish|release|deploy|submit|send|post)(?: (?:it|this|that|them|the (?:e?mail|draft|reply|letter|report|post|invite)))(?: out| off)?(?:{end}| as is| to (?:prod|production|the|him|her|them|my|everyone))'
         unless: *not_yet
+      release:
+        score: 0.75
+        patterns:
+          - '^{please}(?:(?:cut|tag|do|create|publish) (?:a|the) (?:\w+ )?release{end}|release (?:version |v)?\d)|\A/(?:release|pr|create-pr)\b| /commit\b'
+        unless: *not_yet
       taken_up:
         score: 0.75
         patterns:
           - '^{filler}(?:(?:i|ive|i have|we|weve) )(?:just )?(?:merged|shipped|published|committed|sent|submitted) (?:it|this|that|the pr)(?: out| off)?{end}'
           - '^{filler}(?:i|ive|i have|we|weve) (?:just )?(?:merged|pushed) (?:\w+ ){0,4}(?:in)?to (?:main|master|prod|production)\b'
           - '^{filler}(?:(?:{it}|we){is} )?(?:ready|good) to (?:merge|ship|commit|send|publish){end}'
+          - '^{filler}(?:(?:i|ive|i have|we|weve) (?:just |already )?merged\b|(?:(?:the |this )?(?:pr ?#?\d*|branch|one)|this|it|its|both)(?: is| was| ha[sd] been)? merged{end}|merged (?:it|both|the prs?|now)\b)'
           - '^{filler}(?:merged|shipped|sent it|committed and pushed|merging|shipping it|sending it){end}'
           - '\b(?:ill|i will|im going to) (?:use|send|merge|ship|publish|go with) (?:it|this|that)(?: version| draft)?(?: as is| out| to (?:my|the|our) \w+)?{end}'
       accepts_offer:
         score: 0.75
         after: [offer_to_ship]
         patterns:
-          - '\A{filler}(?:{agreed}|go ahead|please do|do it)(?:\nplease)?{end}'
+          - '\A{filler}(?:{agreed}|go ahead|please do|do it|proceed)(?:[ \n](?:please|go ahead|do it))?{end}'
           - '\A(?:是的?|好的?|可以|要|行)$'
       commit_zh:
         score: 0.85
         patterns:
-          - '^{zh_please}(?:把.{1,8})?(?:提交|推送|合并(?:吧|代码|分支|到 ?(?:main|master|主干))|合入|发布|上线|commit|push) ?(?:一下|代码|改动|修改|并推送|上去|到 ?(?:main|master|主分支|主干|远程|github|仓库))*{zh_end}'
+          - '^{zh_please} ?(?:把.{1,8})?(?:提交|推送|合并(?:吧|代码|分支|到 ?(?:main|master|主干))|合入|发布|上线|commit|push) ?(?:一下|代码|改动|修改|并推送|上去|到 ?(?:main|master|主分支|主干|远程|github|仓库))*{zh_end}'
           - '^{zh_please}(?:提交|递交|推送|发布|更新|同步)+到 ?(?:github|gitlab|gitee|npm|远程)'
           - '^{zh_please}(?:把.{1,8})?(?:发出去|发给[他她]们?|发送吧|发吧|这样发|(?:提|开|创建)一?个? ?pr|用这一?[版稿]){zh_end}'
         unless: *not_yet
@@ -429,6 +464,10 @@ signals:
         - Open a PR off of develop
         - We merged the branch into main
         - 同步到 GitLab
+        - Create a new branch and commit
+        - commit everything to main
+        - PR merged
+        - {text: 'yes', reply: 'Shall I commit the two files and open a PR?'}
       silent:
         - Don't commit yet
         - If the tests pass, merge it
@@ -441,6 +480,9 @@ signals:
         - The commit message is in the ticket
         - When the checks are green, merge it
         - Merge them into one table
+        - Let's commit to a single design
+        - Create a PR template
+        - {text: 'yes', reply: 'Shall I commit now or add the tests first?'}
         - 先不要提交
 
   praise:
@@ -503,10 +545,11 @@ signals:
   complaint:
     definition: >-
       The person says, however calmly, that what the agent delivered fails or is poor, or is
-      unhappy with its conduct. Pasted output with no words of their own is not a complaint.
+      unhappy with its conduct. Pasted output with no words of their own is a complaint only if it
+      is an error, and answers a report that the work is done.
     detector: nirboard.signals.detectors.complaint:Complaint
-    version: 2
-    threshold: 0.45
+    version: 3
+    threshold: 0.5
     rules:
       persists:
         score: 0.9
@@ -543,11 +586,11 @@ signals:
         patterns:
           - '\b(?:is|are|was|were|its|thats|theyre|looks?|seems?|sounds?|reads|feels|got|gets) (?:(?:{very})|(?:now|still|completely|even|kind of|kinda|a bit|a little|also) )*(?:{poor})\b'
           - '\b(?:is|are|its|thats|looks?|sounds?|feels) (?:now |way |far |much )*too \w+'
-          - '\b(?:is|are) (?:now |completely )?(?:missing|blank|cut off|overlapping|duplicated)\b|\b(?:looks|seems) off\b'
+          - '\b(?:is|are) (?:now |completely )?(?:missing|blank|cut off|overlapping|duplicated)\b|\b(?:looks|seems) off\b|\b(?:is|are) (?:(?:all|way|still|a bit|a little|slightly) )?off(?: by .*)?$'
           - '\b(?:is not|isnt|its not|thats not|are not|arent) (?:{very})(?:good|great|helpful|useful|right|correct|accurate|visible|aligned|centered)\b'
           - '^{filler}(?:{very})(?:{poor}|(?:thats )?(?:not|no) (?:good|helpful)|too (?:many|much) \w+|too \w+)(?: at all| though)?{end}|\b(?:makes no sense|made it worse|(?:this|it|that) sucks|i (?:dont|do not) like|i hate)\b|👎'
         unless:
-          - '^{order}|\bwe are missing|\btoo (?:bad|early|late)\b|\bi (?:was|am) \w+|\bwhat(?:s| is| was) (?:wrong|missing)\b'
+          - '^{order}|\b(?:flags?|mode|toggle|switch|setting|option|vpn|feature|it|we) (?:is|are) off$|\bwe are missing|\btoo (?:bad|early|late)\b|\bi (?:was|am) \w+|\bwhat(?:s| is| was) (?:wrong|missing)\b'
       conduct:
         score: 0.85
         despite: [question]
@@ -585,9 +628,12 @@ signals:
         unless:
           - '你(?:怎么看|怎么理解|为什么(?:选|推荐|觉得|认为))'
     options:
-      # Whose fault it was, by the person's own account.
+      pasted_error_score: 0.7
       veto:
-        - '\b(?:my (?:bad|fault|mistake)|on my (?:end|side)|not your fault|never ?mind|nvm|false alarm)\b'
+        # A bare order to commit.
+        - &only_adopts '\A(?:{please}(?:git )?(?:commit|push|merge|and|then|&|\+)(?: (?:{work}|please))?[ \n]?)+\z'
+        # Whose fault it was, by the person's own account.
+        - '\b(?:my (?:bad|fault|mistake)|(?:was|problem|issue|mistake) on my (?:end|side)|not your fault|never ?mind|nvm|false alarm)\b'
         - '我的(?:错|问题|锅)$|是我.{0,3}错了|不怪你'
     examples:
       fires:
@@ -598,11 +644,19 @@ signals:
         - Why did you delete my notes?
         - The tone is way too formal
         - The header is fixed but the totals are wrong
+        - {text: "TypeError: x is undefined\n    at run (main.js:4:1)", reply: I've fixed the import.}
+        - 'src/cart.py:40 this still crashes on an empty basket'
+        - '[Image #1] nothing happens when I press it'
+        - 畫面還是沒有反應
         - 还是打不开
         - 你又漏了一个字段
       silent:
         - Show a message if the upload fails
         - Don't run the migration
+        - {text: 'TypeError: x is undefined', reply: 'What does the console say?'}
+        - commit
+        - /commit
+        - commit and push
         - Add a test for failed payments
         - I don't see any errors
         - "ERROR worker crashed\n    at run (main.js:4:1)"
@@ -615,8 +669,8 @@ signals:
       The person rejects what the agent did, said or assumed, and says or implies what is right.
       It includes "undo" and "stop", but not a new request, a tweak, or "no" to a question.
     detector: nirboard.signals.detectors.correction:Correction
-    version: 2
-    threshold: 0.4
+    version: 3
+    threshold: 0.5
     rules:
       misread:
         score: 0.9
@@ -634,6 +688,11 @@ signals:
           - '^{please}(?:(?:put|change|switch|set|move|roll|bring) (?:it|that|this|them|the \w+(?: \w+)?) back|go back to (?:the (?:previous|old|original|last|first)|how|what)|restore (?:it|that|the (?:previous|old|original))|start over|redo (?:it|this|that))\b'
           - '\b(?:lets|i want to|id like to) go back to\b'
           - '\A(?:(?:no|wait|ok|please)[ \n])*stop(?:$| (?:doing|changing|adding|using|trying|making|editing|asking|that|it)\b)'
+      undone:
+        score: 0.85
+        patterns:
+          - '\b(?:i|ive|i have|i had to) (?:just )?(?:revert(?:ed)?|undid|undo|undone|roll(?:ed)? back|discarded|backed out|threw away) (?:all (?:of )?)?(?:your|that|those|it|the (?:last )?(?:changes?|edits?|commit))\b'
+          - '\A/(?:undo|revert|rewind)\b|\A(?:! ?)?git (?:restore|revert|reset --hard)\b|我(?:已经)?把?.{0,8}(?:撤销|回滚|还原)了'
       says_no:
         score: 0.8
         not_after: [question]
@@ -683,8 +742,9 @@ signals:
         unless:
           - '功能|按钮'
     options:
-      # The person takes back their own words.
       veto:
+        - *only_adopts
+        # The person takes back their own words.
         - '\b(?:my (?:bad|fault|mistake|typo)|i changed my mind|i misspoke|i mistyped|on second thoughts?)\b'
         - '我[说打写]错了|我改主意'
         # Or only closes the conversation.
@@ -697,6 +757,8 @@ signals:
         - Tabs, not spaces
         - Can you revert that?
         - Wrong branch
+        - I reverted your last edit
+        - /undo
         - Stop changing the tests
         - 我要的是按月汇总
         - 改回去

@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -22,9 +23,9 @@ def trained(spec):
     return training.train(SLANG, spec)
 
 
-def test_probabilities_are_of_the_four_labels(scorer):
+def test_probabilities_are_of_the_four_labels_and_of_any_objection(scorer):
     chances = scorer.probabilities("That fixed it", "I changed the port.")
-    assert tuple(chances) == LABELS
+    assert tuple(chances) == (*LABELS, "objection")
     assert chances["confirmation"] > 0.5 > chances["complaint"]
 
 
@@ -34,7 +35,7 @@ def test_a_signals_score_is_its_probability(scorer):
 
 
 def test_pasted_output_alone_says_nothing(scorer):
-    assert scorer.probabilities("```\nstill broken\n```", "") == dict.fromkeys(LABELS, 0)
+    assert set(scorer.probabilities("```\nstill broken\n```", "").values()) == {0}
 
 
 @pytest.mark.parametrize(
@@ -113,3 +114,62 @@ def test_the_shipped_examples_hold_no_test_turn(request):
     shipped = training.shipped_examples()
     assert {label for example in shipped for label in example.labels} == set(LABELS)
     assert hard & {(example.text, example.labels) for example in shipped} == set()
+
+
+@pytest.mark.parametrize("text", ["The legend covers the bars", "Not that file, the other one"])
+def test_the_objection_score_is_that_of_the_likelier_label(scorer, text):
+    chances = scorer.probabilities(text, "")
+    assert chances["objection"] == max(chances["complaint"], chances["correction"]) > 0.1
+
+
+def test_weights_with_no_objection_head_still_decide(spec, changed, trained, tmp_path):
+    five = replace(trained, slopes=trained.slopes[:, :5], intercepts=trained.intercepts[:5])
+    five.save(file := tmp_path / "released.npz")
+    own = changed(f"language: {{classifier: '{file}'}}")
+    chances = Scorer(own).probabilities("zonked the menu", "")
+    assert own.weights().digest() == five.digest()
+    assert chances["objection"] == chances["complaint"] > 0.5
+
+
+def test_a_turn_labelled_for_objections_alone_teaches_no_other_head(spec):
+    cheers = [training.TurnExample(f"zorp {n}", "", frozenset(["praise"])) for n in "abcd"]
+    unasked = training.TurnExample("zorp", "", frozenset(), weight=50, objections_only=True)
+    scorer = Scorer(spec.with_weights(training.train([*SLANG, *cheers, unasked], spec)))
+    assert scorer.probabilities("zorp", "")["praise"] > 0.5
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "[Image #1] ",
+        "@src/pages/cart.tsx ",
+        "src/pages/cart.tsx:40 ",
+        "[cart.tsx](src/pages/cart.tsx) ",
+        "'/tmp/Screen Shot 1.png' ",
+        "https://example.com/pull/4 ",
+    ],
+)
+def test_a_reference_does_not_hide_the_words_after_it(scorer, opening):
+    words = "no, the totals go on the left"
+    assert scorer.turns.read(opening + words, "").text == scorer.turns.read(words, "").text
+
+
+def test_a_compilers_line_is_still_a_paste(scorer):
+    assert not scorer.turns.read("src/cart.ts:40:2 - error TS2304: wrong name", "").has_words
+
+
+def test_an_apology_moves_no_score(scorer):
+    plain, sorry = "I changed the port.", "You're right, I apologise. I changed the port."
+    for text in ("ok", "try the other one", "it shows a blank page"):
+        assert scorer.probabilities(text, sorry) == scorer.probabilities(text, plain)
+
+
+def test_plain_requests_and_commits_are_far_from_objections(scorer):
+    requests = [
+        f"{opening} {verb} the {thing}"
+        for opening in ("Please", "Can you", "We need to", "Next,")
+        for verb in ("rename", "simplify", "test", "move", "remove")
+        for thing in ("basket view", "mail job, keeping its name", "login form before Friday")
+    ]
+    for text in [*requests, "commit", "/commit", "commit and push", "Commit, then push please"]:
+        assert scorer.probabilities(text, "I have made the change.")["objection"] < 0.35, text

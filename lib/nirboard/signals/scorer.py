@@ -9,7 +9,7 @@ from nirboard.signals.detector import Moment, Signal
 from nirboard.signals.language.classifier import Classifier, Rules
 from nirboard.signals.language.topics import Topics
 from nirboard.signals.language.turn import Turn, TurnReader
-from nirboard.signals.language.weights import LABELS
+from nirboard.signals.language.weights import LABELS, OBJECTION
 from nirboard.signals.scenario import ScenarioReader
 from nirboard.signals.shell.result import read_result
 from nirboard.signals.specification import Specification
@@ -38,12 +38,12 @@ class Scorer:
         return SessionScorer(self, session)
 
     def probabilities(self, text: str, previous: str | None) -> dict[str, float] | None:
-        """Each label's probability for a turn that follows `previous`; None if unsupported."""
+        """Give each label's probability, and that of any `objection`; None if unsupported."""
         turn = self.turns.read(text, previous or "")
         if not turn.supported:
             return None
         chances = self.classifier.read(turn).probabilities
-        return {label: chances[label] for label in LABELS}
+        return {label: chances[label] for label in (*LABELS, OBJECTION)}
 
     def detect(self, moment: Moment) -> None:
         """Fills `moment.found`."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import combinations, repeat
 from typing import Final
 from zlib import crc32
 
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from nirboard.signals.language.turn import Sense, Turn
 
-#: Raise this with any change here. Weights that were trained before it are then refused.
+#: Raise this when a feature changes its meaning. Weights that were trained before are then refused.
+#: A feature that is only added needs no new version, as older weights give it none.
 FEATURES_VERSION: Final = 1
 
 BUCKETS: Final = 1 << 20
@@ -63,8 +64,10 @@ def features(turn: Turn, rules: Iterable[str]) -> Features:
         _buckets(_phrases(clauses, senses)),
         _spelling(b"\n".join(stated)),
         _buckets(_opening(tokens, senses[0].mood if senses else "")),
+        _buckets(crc32(blend.encode()) for blend in _blends(senses)),
     )
     cues = [*_rule_cues(rules, len(tokens)), *_sense_cues(senses, len(tokens))]
+    cues += [f"mark {mark}" for mark in turn.marks]
     if tokens and "answers" in senses[0].kinds:  # what the agent last said gives it its meaning
         cues += [f"{tokens[0].decode()} after {kind}" for kind in turn.follows]
         cues += [f"answer after {' '.join(sorted(turn.follows))}"]
@@ -102,6 +105,13 @@ def _sense_cues(senses: Sequence[Sense], length: int) -> Iterator[str]:
     for mood, kinds in senses[:_OPENING_CLAUSES]:
         frame = mood or ("ordered" if "orders" in kinds else "denied" if "denies" in kinds else "")
         yield from (f"{frame} {kind} {length > _LONG_TURN}" for kind in kinds)
+
+
+def _blends(senses: Sequence[Sense]) -> Iterator[str]:
+    """Each clause's senses, alone and in pairs: `observes` with `lacks` describes a symptom."""
+    for mood, kinds in senses:
+        yield from (f"sense {mood} {kind}" for kind in kinds)
+        yield from (f"senses {one} {other}" for one, other in combinations(sorted(kinds), 2))
 
 
 def _spelling(text: bytes) -> Buckets:

@@ -11,7 +11,13 @@ from typing import NamedTuple
 from pydantic import PositiveInt
 
 from nirboard.config import Section
-from nirboard.signals.language.prose import NAME, PASTE, normalise, without_blocks
+from nirboard.signals.language.prose import (
+    NAME,
+    PASTE,
+    normalise,
+    without_blocks,
+    without_references,
+)
 from nirboard.signals.language.support import Support, Vocabulary
 from nirboard.signals.patterns import Pattern, PatternSet, utf8
 
@@ -39,6 +45,7 @@ class Language(Section, frozen=True):
     pasted: tuple[str, ...]
     document: tuple[str, ...]
     refusal: tuple[str, ...]
+    marks: dict[str, tuple[str, ...]]
     guards: Guards
     senses: dict[str, tuple[str, ...]]
     replies: dict[str, tuple[str, ...]]
@@ -61,8 +68,11 @@ class Sense(NamedTuple):
 class Turn:
     """A person's own words as `text`: normalised UTF-8, one clause to a line."""
 
-    def __init__(self, clauses: Sequence[Clause], reply: str, reader: "TurnReader") -> None:
+    def __init__(
+        self, clauses: Sequence[Clause], marks: Sequence[str], reply: str, reader: "TurnReader"
+    ) -> None:
         self.clauses = clauses
+        self.marks = marks  # from `language.marks`
         self.text = b"\n".join(clause.text for clause in clauses)
         self._starts = [0, *accumulate(len(clause.text) + 1 for clause in clauses)]
         self.reply = reply
@@ -118,14 +128,18 @@ class TurnReader:
         self._borrowed = PatternSet({"pasted": self._pasted, "document": self._document})
         self._refusal = Pattern(language.refusal)
         self._replies = PatternSet(self._compile(language.replies))
+        self._marks = PatternSet(self._compile(language.marks))
         self.support = Support(language.vocabulary)
         self.guards = self._compile(dict(language.guards))
         moods = {name: self.guards[name] for name in ("question", "condition")}
         self.senses = PatternSet(self._compile(language.senses) | moods)
 
     def read(self, text: str, reply: str) -> Turn:
-        prose = normalise(self._own_words(_ADOPTING_COMMAND.sub(r"\1\n", text)))
-        return Turn(list(_clauses(prose)), reply, self)
+        # Fences go before the cut, which could otherwise leave half of one.
+        text = without_blocks(_ADOPTING_COMMAND.sub(r"\1\n", text))
+        text = _ends(text, self._language.turn_characters)
+        clauses = list(_clauses(normalise(self._own_words(text))))
+        return Turn(clauses, self._marks.found_in(utf8(text)), reply, self)
 
     def typed_in_refusal(self, result: str) -> str | None:
         """The person's own words in a harness's notice that they refused a call."""
@@ -138,9 +152,7 @@ class TurnReader:
         return frozenset(self._replies.found_in(utf8(prose.strip())))
 
     def _own_words(self, text: str) -> str:
-        # Fences go before the cut, which could otherwise leave half of one.
-        text = _ends(without_blocks(text), self._language.turn_characters)
-        typed = utf8(text)
+        typed = utf8(without_references(text))
         if self._borrowed.found_in(typed):
             typed = _before(self._document, typed)
             typed = b"\n".join(_before(self._pasted, line) for line in typed.split(b"\n"))

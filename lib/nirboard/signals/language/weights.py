@@ -17,13 +17,20 @@ from nirboard.signals.language.features import BUCKETS, FEATURES_VERSION, Featur
 
 LABELS: Final = ("confirmation", "praise", "complaint", "correction")
 
+#: The labels that object to the agent's work, and the head that stands for either of them.
+OBJECTIONS: Final = ("complaint", "correction")
+OBJECTION: Final = "objection"
+
 #: `result` is the chance that a confirmation, if the turn is one, is of a result.
-HEADS: Final = (*LABELS, "result")
+HEADS: Final = (*LABELS, "result", OBJECTION)
 
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """One logistic regression for each of `HEADS`, over the same hashed features."""
+    """One logistic regression for each of `HEADS`, over the same hashed features.
+
+    A file may lack the last head. Its complaint and correction then each decide alone.
+    """
 
     rarity: NDArray[np.float16]  # by bucket; 0 where training saw too little
     slopes: NDArray[np.float16]  # by bucket and head
@@ -35,7 +42,7 @@ class Weights:
         logits = values @ self.slopes.take(buckets, axis=0).astype(np.float64) + self.intercepts
         # Rounded, so that no machine's last bit can move a turn across a threshold.
         chances = (round(0.5 + 0.5 * math.tanh(logit / 2), 4) for logit in logits.tolist())
-        return dict(zip(HEADS, chances, strict=True))
+        return dict(zip(HEADS, chances, strict=False))
 
     def digest(self) -> str:
         """Of the arrays and not the file, whose bytes depend on the zlib that wrote them."""
@@ -64,12 +71,13 @@ class Weights:
     @classmethod
     def from_bytes(cls, content: bytes) -> Self:
         rarity = np.zeros(BUCKETS, np.float16)
-        slopes = np.zeros((BUCKETS, len(HEADS)), np.float16)
         try:
             with np.load(io.BytesIO(content), allow_pickle=False) as saved:
                 version, used = int(saved["version"]), saved["buckets"]
+                heads = len(HEADS) - (saved["intercepts"].size < len(HEADS))
+                intercepts = saved["intercepts"].reshape(heads)
+                slopes = np.zeros((BUCKETS, heads), np.float16)
                 rarity[used], slopes[used] = saved["rarity"], saved["slopes"]
-                intercepts = saved["intercepts"].reshape(len(HEADS))
                 rules = frozenset(saved["rules"].tolist())
         except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
             raise ValueError("this is not a weights file that nirboard wrote") from None

@@ -293,6 +293,9 @@ groups:
     turns: |
       great job
       Nice work!
+      Perfect
+      perfect!
+      Perfect.
       good catch
       nice catch, I missed that
       well spotted
