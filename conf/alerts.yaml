@@ -17,6 +17,7 @@ standard:
   api_errors: {watch: metric, metric: api_error_rate, rises_by: 0.25}
   hazards: {watch: metric, metric: hazard_rate, rises_by: 0.1}
   success: {watch: metric, metric: success, falls_by: 0.02}
+  rework: {watch: metric, metric: no_rework, falls_by: 0.02}
   corrections: {watch: metric, metric: correction_rate, rises_by: 0.1}
   cost: {watch: metric, metric: cost, rises_by: 0.15}
   # For NIR and for precision and recall, `falls_by` is a difference: 0.02 is two points.

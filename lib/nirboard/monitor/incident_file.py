@@ -22,6 +22,7 @@ class Incident:
     before: float  # the lead's level before it
     clears_at: float  # a change has recovered once its level is back past this
     fired: float
+    counting: int | None = None  # the version of the counting by which those levels were found
     ended: float | None = None
     ending: Resolution | None = None
     owed: bool = False  # a webhook was set while it was open

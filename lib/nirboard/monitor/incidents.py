@@ -17,6 +17,7 @@ from nirboard.monitor.incident_file import Incident, IncidentFile
 from nirboard.monitor.measure.measurement import Measurement
 from nirboard.monitor.scope import AlertKey
 from nirboard.monitor.settings import AlertSettings
+from nirboard.signals.specification import COUNTING_VERSION
 from nirboard.words import amount
 
 
@@ -75,6 +76,7 @@ class IncidentTracker:
                 before=lead.contrast.level - lead.change,
                 clears_at=lead.contrast.level - lead.change / 2,
                 fired=self.incident_file.clock,
+                counting=COUNTING_VERSION,
             )
         )
 
@@ -99,6 +101,11 @@ class IncidentTracker:
                 self._end(incident, "Too few sessions are left there to judge.")
             elif expired:
                 self._end(incident, f"Its rule has not been judged for {days} days.")
+            return
+        if incident.counting != COUNTING_VERSION and not lead.standing:
+            self._end(
+                incident, "Sessions are now counted in another way, so levels do not compare."
+            )
             return
         figures = _figures(incident, measurement)
         if not _lasts(incident, measurement):
