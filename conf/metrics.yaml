@@ -52,6 +52,19 @@ metrics:
         per: board
         hint: *log_conversations
 
+  kept_rate:
+    title: Kept
+    description: Tasks whose work was merged or passed CI and stayed, among those whose fate is known.
+    family: outcome
+    better: higher
+    unit: rate
+    numerator: kept_tasks
+    denominator: followed_tasks
+    requires:
+      - column: followed_tasks
+        per: model
+        hint: Log what became of commits and pull requests, as `nirboard outcomes` does.
+
   confirmed_rate:
     title: Confirmed
     description: Sessions that a verdict or the person's words called good. Silence counts against it.

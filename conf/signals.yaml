@@ -213,8 +213,16 @@ tasks:
   # It needs this many words that are not everyday ones.
   fewest_words: 3
   # And it shares under this much of them with so many of the person's turns before it.
-  most_shared: 0.2
-  turns_compared: 3
+  most_shared: 0.1
+  turns_compared: 6
+  # A slash command other than the last one opens a task too. But no turn does that reads as an
+  # answer, a second thought, a question about the work in hand, or a later stage of it.
+  carries_on:
+    - '\A(?:(?:ok|okay|oh|well|hm+)\s)?(?:yes+|yea|yeah|yep|yup|no|nope|sure|right|agreed|exactly|proceed|continue|go ahead|sounds good|lets go|but|so|or|maybe|perhaps|instead|actually|alternatively|basically|always|never|only|not)\b'
+    - '\A(?:i (?:think|thought|mean|meant|guess|like|prefer|am thinking)|make sure|ensure|(?:do|did|are|were|have) (?:you|we)|should|it|its|that|thats|they|these|those|one (?:last|more|small))\b'
+    - '\A(?:\S+\s){0,7}(?:it|them|they|these|those|instead|you said|as well)\b'
+    - '\A(?:\S+\s){0,11}(?:commit(?:s|ted)?|push(?:ed)?|merged?|prs?|pull request)\b'
+    - '\A(?:好|对|對|是的|不是|不对|不對|但是|不过|不過|那就|继续|繼續|你觉得|你覺得)'
 
 signals:
   confirmation:
@@ -1317,6 +1325,30 @@ signals:
       silent:
         - {before: [*refused], interrupt: true}
         - {command: grep -r "rejected by user" ., exit_code: 0, text: 'a.log: rejected by user'}
+
+  redirection:
+    definition: >-
+      The person stops the agent at work, or refuses a call, and says what to do instead. Its task
+      needed rework.
+    detector: nirboard.signals.tasks.redirection:Redirection
+    version: 1
+    options:
+      score: 0.7
+      fewest_words: 2
+      # A turn that holds this much of the one before it is that turn, sent again.
+      restated: 0.8
+      resumes:
+        - '^(?:continue|resume)\b'
+        - '\A(?:\S+\s){0,2}(?:continue|proceed|resume|retry|carry on|keep going|go on|go ahead|try again|sorry)\b'
+        - '\A(?:继续|繼續|the user wants to clarify)'
+    examples:
+      fires:
+        - tool: Edit
+          is_error: true
+          text: "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said: keep the toolbar layout"
+      silent:
+        - *refused
+        - Keep the toolbar layout
 
   repeat:
     definition: >-

@@ -46,7 +46,8 @@ from nirboard.signals.tasks.work import work_in
 #: The hint on an event whose user came from `source.user_from`, and yields to a logged one.
 ASSUMED_USER: Final = "assumed_user"
 
-_FILE_AND_DATE = re.compile(r"(?:/[\d-]{1,10}){0,3}(?:^|/)[^/]*$")
+# A file's name, and the folders above it that are named for a date or for its session.
+_OWN_NAMES = re.compile(r"(?:/(?:[\d-]{1,10}|[\da-f-]{32,36})){0,4}(?:^|/)[^/]*$")
 _LONGEST_REASON = 256
 _IDS_REMEMBERED = 4096
 _OPENING_LINES = 8
@@ -257,7 +258,7 @@ class Decoder:
         """Where a turn names no user, its folder stands for the account."""
         if not (shape := shape_of(digest_fences(turn.text or "", self._key))):  # under any `keep`
             return None
-        folder = "" if turn.user_id else _FILE_AND_DATE.sub("", source)
+        folder = "" if turn.user_id else _OWN_NAMES.sub("", source)
         return self._pseudonym("id", f"{folder}\0{shape}")
 
     def _keyed_thread(self, event: Event, thread: str, container: str | None) -> str:

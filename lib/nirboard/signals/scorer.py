@@ -7,14 +7,13 @@ from nirboard.events import KINDS, REPLY_KINDS, WITHHELD, Event
 from nirboard.signals.calls import OpenCalls
 from nirboard.signals.detector import Moment, Signal
 from nirboard.signals.language.classifier import Classifier, Rules
-from nirboard.signals.language.topics import Topics
 from nirboard.signals.language.turn import Turn, TurnReader
 from nirboard.signals.language.weights import LABELS, OBJECTION
 from nirboard.signals.scenario import ScenarioReader
 from nirboard.signals.shell.result import read_result
 from nirboard.signals.specification import Specification
 from nirboard.signals.tally import SessionCounter
-from nirboard.signals.tasks.boundaries import Boundaries
+from nirboard.signals.tasks.boundaries import Boundaries, SplitRules
 from nirboard.signals.tasks.task import ScoredSession
 from nirboard.signals.tasks.tracker import TaskTracker
 
@@ -27,7 +26,7 @@ class Scorer:
         self.limits = spec.limits
         self.turns = TurnReader(spec.language)
         self.scenarios = ScenarioReader(spec.scenarios)
-        self.splitting, self.topics = spec.tasks, Topics(spec.language)
+        self.splitting = SplitRules(spec.tasks, spec.language)
         self.classifier = Classifier(Rules(detectors), spec.weights())
         self._detectors = {
             kind: [(name, found) for name, found in detectors.items() if kind in found.kinds]
@@ -58,7 +57,7 @@ class SessionScorer:
     def __init__(self, scorer: Scorer, session: str) -> None:
         self._scorer = scorer
         self._tally = SessionCounter(session, scorer.limits)
-        self._tasks = TaskTracker(Boundaries(scorer.splitting, scorer.topics))
+        self._tasks = TaskTracker(Boundaries(scorer.splitting))
         self._calls = OpenCalls(scorer.limits.open_calls)
         self._memory: dict[str, Any] = {}
         self._reply: str | None = None  # the agent's last words; None until it has replied

@@ -36,8 +36,8 @@ class Session:
     answered: int = 0  # a person replied, stopped it or rated it
     attended: int = 1  # see tasks/attendance.py, which also sets the next seven
     has_witness: int = 1  # it is attended, or has a grade
-    has_person: int = 0
-    attended_turns: int = 0
+    has_person: int = 0  # it has a witness, and a turn
+    attended_turns: int = 0  # `turns`, where it has a witness
     has_readable_person: int = 0
     attended_tasks: int = 0  # `tasks`, where it has a readable person
     attended_first_time: int = 0  # those that needed no rework
@@ -46,6 +46,8 @@ class Session:
     tasks: int = 0  # without those that another model did
     reworked_tasks: int = 0
     delivered_tasks: int = 0
+    followed_tasks: int = 0  # those of whose commits or pull requests a later row has told
+    kept_tasks: int = 0  # of those, the ones that were merged or passed CI, and not reverted
 
     turns: int = 0  # a person's turns
     follow_ups: int = 0  # a person's turns that came after a reply

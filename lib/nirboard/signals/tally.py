@@ -1,5 +1,6 @@
 """Counts one session's events and signals into its row."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
@@ -13,6 +14,7 @@ from nirboard.signals.session import Session
 from nirboard.signals.specification import Limits
 from nirboard.signals.tasks.attendance import attend
 from nirboard.signals.tasks.task import ScoredSession, Task
+from nirboard.signals.tasks.work import STATUSES
 from nirboard.signals.usage import Usage, Waits
 from nirboard.signals.verdict import Verdicts
 
@@ -26,6 +28,7 @@ class SessionCounter:
     def __init__(self, session: str, limits: Limits) -> None:
         self._row = ScoredSession(session=session)
         self._limits = limits
+        self._calls: Counter[tuple[str | None, bool, bool]] = Counter()
         self._described: dict[str, Any] = {}
         self._last_description: tuple[Any, ...] = ()
         self._models = ModelTracker()
@@ -48,7 +51,9 @@ class SessionCounter:
         self._describe(event)
         self._models.add(event)
         self._waits.add(event)
-        self._execution.add(moment, is_own=self._models.made(moment.call or event))
+        call = moment.call or event
+        is_own = self._models.made(call.model, by_subagent=bool(call.subagent))
+        self._execution.add(moment, is_own=is_own)
         if moment.said and not self._experience.turns:
             self._row.opening = event.shape
         if moment.turn or event.kind == "feedback" or "interrupt" in moment.found:
@@ -88,7 +93,10 @@ class SessionCounter:
             wait_seconds=self._waits.seconds,
             waits=self._waits.count,
         )
-        row.headless = int(row.track == "benchmark" or row.attributes.get("launcher") == "headless")
+        is_live = row.track == "live"  # on another track, whoever answers is a program
+        row.headless = int(not is_live or row.attributes.get("launcher") == "headless")
+        row.answered *= is_live
+        self._count_calls(row)
         self._count_verdicts(row)
         self._count_tasks(row, tasks)
         attend(row)
@@ -111,6 +119,9 @@ class SessionCounter:
         row.tasks = len(own)
         row.reworked_tasks = sum(task.rework for task in own)
         row.delivered_tasks = sum(task.outcome == "delivered" for task in own)
+        followed = [task for task in own if task.outcome_source in STATUSES]
+        row.followed_tasks = len(followed)
+        row.kept_tasks = sum(task.outcome == "delivered" for task in followed)
         row.opening_words = tasks[0].opening_words if tasks else None
         row.task_rows = [replace(task, model=task.model or row.model) for task in tasks]
 
@@ -138,12 +149,17 @@ class SessionCounter:
             row.started = time
 
     def _count_step(self, event: Event) -> None:
-        if not self._models.made(event):
-            return
         replying, failed = event.kind in REPLY_KINDS, event.kind == "api_error"
-        self._row.model_calls += failed or (replying and not self._replying)
-        self._row.api_errors += failed
+        if failed or (replying and not self._replying):
+            self._calls[event.model, bool(event.subagent), failed] += 1
         self._replying = replying
+
+    def _count_calls(self, row: Session) -> None:
+        """Whose session it is may only be known at its end, as when its first call failed."""
+        for (model, subagent, failed), calls in self._calls.items():
+            if self._models.made(model, by_subagent=subagent):
+                row.model_calls += calls
+                row.api_errors += calls * failed
 
     def _count_signals(self, signals: Sequence[Signal]) -> None:
         counts = self._row.signal_counts
@@ -176,11 +192,11 @@ class ModelTracker:
         """
         return bool(self._assigned) or model == self.credited
 
-    def made(self, event: Event) -> bool:
+    def made(self, model: str | None, *, by_subagent: bool) -> bool:
         """Whether a call is the session's model's, as far as the log can tell."""
-        if event.model is None or self.credited is None:
+        if model is None or self.credited is None:
             return True
-        return event.model == self.credited if event.subagent else self.answers_for(event.model)
+        return model == self.credited if by_subagent else self.answers_for(model)
 
     @property
     def credited(self) -> str | None:

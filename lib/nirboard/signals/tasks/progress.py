@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Final
 
 from nirboard.events import REPLY_KINDS
 from nirboard.signals.detector import Moment, Signal
+from nirboard.signals.tasks.redirection import REDIRECTION
 from nirboard.signals.tasks.task import Outcome, Task
-from nirboard.signals.tasks.work import STATUSES
+from nirboard.signals.tasks.work import STATUSES, Fates
 from nirboard.signals.verdict import Verdicts, spoken
 
+# A plan opens the work again, whatever was handed in before it.
+_PROPOSES_PLAN: Final = "ExitPlanMode"
 _HANDS_IN: Final = re.compile(
     r"(?:^|[;&|(])[ \t]*(?:\w{1,64}(?:=\S{0,256})? +){0,3}"
     r"(?:git(?: -[cC] \S{1,256}){0,4} (?:commit|push)|(?:gh pr|glab mr) (?:create|merge))"
@@ -36,23 +39,24 @@ class TaskProgress:
         # An objection is to the work before it, whichever model is then brought in to mend it.
         if event.model and event.kind in REPLY_KINDS and not (event.subagent or task.rework):
             self._steps[event.model] += 1
-        if moment.turn and task.turns and (said := spoken(signals)):
-            self._standing = said.source
-            task.rework |= moment.objects
+        if moment.turn and task.turns:
+            task.rework |= moment.objects or REDIRECTION in moment.found
+            self._standing = said.source if (said := spoken(signals)) else self._standing
+        if event.tool == _PROPOSES_PLAN and self._standing != "objection":
+            self._standing = None
         if moment.call and _hands_in(moment):
             self._standing = "commit"
             task.work += event.work or ()
         task.turns += moment.said is not None
 
-    def finish(self, statuses: Mapping[str, str], *, is_last: bool) -> Task:
-        """Give the task's row. `statuses` says what became of the session's work, by its id."""
-        outcome, source = self._outcome(statuses, is_last=is_last)
+    def finish(self, fates: Fates, *, is_last: bool) -> Task:
+        """Give the task's row. `fates` says what became of the session's work."""
+        outcome, source = self._outcome(fates, is_last=is_last)
         model = max(self._steps, key=self._steps.__getitem__, default=None)
         return replace(self.task, outcome=outcome, outcome_source=source, model=model)
 
-    def _outcome(self, statuses: Mapping[str, str], *, is_last: bool) -> tuple[Outcome, str | None]:
-        if known := [statuses[work] for work in self.task.work if work in statuses]:
-            status = "reverted" if "reverted" in known else known[-1]
+    def _outcome(self, fates: Fates, *, is_last: bool) -> tuple[Outcome, str | None]:
+        if status := fates.of(self.task.work):
             return "delivered" if STATUSES[status] else "failed", status
         if verdict := self.verdicts.logged():
             return "delivered" if verdict.success >= 0.5 else "failed", verdict.source

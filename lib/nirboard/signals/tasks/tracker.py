@@ -9,6 +9,7 @@ from nirboard.signals.tasks.boundaries import Boundaries
 from nirboard.signals.tasks.openings import count_words
 from nirboard.signals.tasks.progress import TaskProgress
 from nirboard.signals.tasks.task import Task
+from nirboard.signals.tasks.work import Fates
 
 #: Names the entry of an erased turn's `kept_signals` that says it opened a task. Its score is the
 #: number of words that the turn had.
@@ -24,7 +25,7 @@ class TaskTracker:
         self._logged: dict[str, TaskProgress] = {}
         self._current: TaskProgress | None = None
         self._unanswered: Task | None = None  # the latest turn as an opening, until a reply comes
-        self._statuses: dict[str, str] = {}
+        self._fates = Fates()
         self._place = -1
 
     def add(self, moment: Moment, signals: Sequence[Signal], cost: float) -> None:
@@ -43,7 +44,7 @@ class TaskTracker:
 
     def finish(self, cost: float | None) -> list[Task]:
         """Give the tasks, with the session's `cost` shared out by what each was billed."""
-        rows = [one.finish(self._statuses, is_last=one is self._current) for one in self._tasks]
+        rows = [one.finish(self._fates, is_last=one is self._current) for one in self._tasks]
         spent = [1.0] if len(rows) == 1 else [one.spent for one in self._tasks]
         total = sum(spent)
         # A bill that leaves out a task that was worked on is one total, and cannot be shared out.
@@ -101,9 +102,7 @@ class TaskTracker:
         if event.kind not in VERDICT_KINDS:
             return
         self._logged.get(event.task_id or "", self._current).verdicts.add(event, ())
-        for work in event.work or ():
-            if event.reason and self._statuses.get(work) != "reverted":
-                self._statuses[work] = event.reason
+        self._fates.add(event)
 
     def _opening(self, moment: Moment) -> Task:
         event = moment.event

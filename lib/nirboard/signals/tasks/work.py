@@ -4,7 +4,10 @@ The decoder keys every name before it is stored.
 """
 
 import re
+from collections.abc import Iterable
 from typing import Final
+
+from nirboard.events import Event
 
 #: What can become of work, and whether that is good.
 STATUSES: Final = {"merged": True, "ci_passed": True, "reverted": False, "ci_failed": False}
@@ -55,3 +58,32 @@ def work_in(output: str) -> list[str]:
         if found[field]
     )
     return list(dict.fromkeys(names))[-_MOST_IN_A_RESULT:]
+
+
+class Fates:
+    """What rows have said became of a session's work.
+
+    The latest word on a piece of work stands, but only a later merge undoes a revert.
+    """
+
+    def __init__(self) -> None:
+        self._latest: dict[tuple[str, str], int] = {}  # when each was last said of each
+
+    def add(self, row: Event) -> None:
+        """Take an outcome, which may tell of work."""
+        for work in row.work or ():
+            if row.reason in STATUSES:
+                said = work, str(row.reason)
+                self._latest[said] = max(row.time or 0, self._latest.get(said, 0))
+
+    def of(self, works: Iterable[str]) -> str | None:
+        """Give a task's status: `reverted` if any of its work is, else the last one known."""
+        known = list(filter(None, map(self._status, works)))
+        return "reverted" if "reverted" in known else next(reversed(known), None)
+
+    def _status(self, work: str) -> str | None:
+        times = {s: self._latest[work, s] for s in STATUSES if (work, s) in self._latest}
+        if "reverted" in times and times["reverted"] >= times.get("merged", 0):
+            return "reverted"
+        times.pop("reverted", None)
+        return max(times, key=times.__getitem__, default=None)
