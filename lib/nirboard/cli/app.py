@@ -14,6 +14,7 @@ from nirboard.cli.commands.allocate import allocate
 from nirboard.cli.commands.closer import compare, selftest, turns
 from nirboard.cli.commands.demo import demo
 from nirboard.cli.commands.inspect import inspect
+from nirboard.cli.commands.outcomes import outcomes
 from nirboard.cli.commands.replay import replay
 from nirboard.cli.console import err, fail, out
 from nirboard.cli.exits import Exit
@@ -32,7 +33,7 @@ _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Look closer": [compare, selftest, turns, tools.estimate, tools.simulate],
     "Experiments": [allocate, canary.power, canary.canary, replay],
     "Audit": [audit.evidence, audit.reproduce, audit.track],
-    "Labels": [labelling.review, labelling.calibrate, labelling.judge, labelling.export],
+    "Labels": [labelling.review, labelling.calibrate, labelling.judge, labelling.export, outcomes],
     "Privacy": [privacy.forget, privacy.redact],
 }
 for _panel, _commands in _COMMANDS.items():
