@@ -63,6 +63,7 @@ def test_forget_leaves_nothing_and_a_new_read_brings_nothing_back(spark, tmp_pat
     left = everything_under(home)
     assert [word for word in ("okapi", "kims-", "narwhal", "zebra") if word in left] == ["zebra"]
     assert sessions(spark, home).keys() == {"kept", second_day}
+    assert {row["session"] for row in lake_of(spark, home).collect("tasks")} == {"kept", second_day}
     audited = map(json.loads, (home / "audit.jsonl").read_text().splitlines())
     assert [entry["sessions"] for entry in audited] == [2, 1]
 

@@ -39,6 +39,8 @@ CASES = {
     "rating of lone": {"kind": "outcome", "request_id": "r3"},
     "bill with no messages": {"kind": "usage", "request_id": "r5"},
     "rating of nothing": {"kind": "feedback", "request_id": "unknown"},
+    "commits": {"kind": "tool_result", "session_id": "c", "work": ["w1", "w2"]},
+    "fate of that": {"kind": "outcome", "request_id": "w2", "work": ["w2"]},
     "original": {"kind": "meta", "session_id": "k2", "request_id": "copy:line"},
     "its copy": {"kind": "meta", "session_id": "k1", "request_id": "copy:line"},
     "first claim": {"kind": "assistant", "session_id": "a", "request_id": "shared"},
@@ -96,6 +98,10 @@ def test_requests_and_forks_lead_to_their_session(name):
 
 def test_sessions_that_hold_the_same_line_are_one():
     assert SESSION_OF["original"] == SESSION_OF["its copy"] == "k1"
+
+
+def test_the_fate_of_a_commit_finds_the_session_that_made_it():
+    assert SESSION_OF["fate of that"] == "c"
 
 
 def test_a_long_chain_of_parents_is_one_session():

@@ -28,7 +28,7 @@ def test_a_run_gives_the_rows_of_its_json_as_a_frame(ran):
     rows = frame.astype(object).where(frame.notna(), None).to_dict("records")
     assert rows == json.loads((result.report.parent / "board.json").read_text())["rows"]
     assert project.table("boards").count() == len(rows)
-    assert project.table("sessions").count() == 241
+    assert project.table("sessions").count() == project.table("tasks").count() == 241
 
 
 def test_preview_and_estimate_give_the_same_board(ran, tmp_path, monkeypatch):
