@@ -1,166 +1,132 @@
-"""Prints the canary's table in benchmarks/README.md: python -m benchmarks.canary [TRIALS [ROW...]]
+"""Prints the canary's table in benchmarks/README.md: python -m benchmarks.canary [TRIALS [WORD]]
 
-Each trial is 28 simulated days of 1,000 sessions, looked at daily by the product's own test.
-The naive method stops at the first day on which a z-test of the raw success rates has p < 0.05.
+Each trial is looked at every midnight by the product's own code, under the default rules.
+WORD picks the rows whose name holds it.
 """
 
 import sys
+import zlib
 from collections import Counter
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyarrow as pa
 
-from nirboard.canary.bounds import Watch, measure_gains
-from nirboard.canary.decide import Canary
-from nirboard.config import ConfigFiles
-from nirboard.stats import ArrowSessions, Columns, Metrics, Study
-from nirboard.stats.estimates.bootstrap import Z
-from nirboard.stats.summed import sum_sessions
-from nirboard.stats.sums.cells import total
-from nirboard.time_range import MICROSECONDS_PER_DAY
+from benchmarks.canary_traffic import LOGS, PAIR, START, Team, Traffic
+from nirboard.canary.decide import Canary, Look
+from nirboard.canary.decisions import DecisionFile
+from nirboard.canary.evidence import Evidence, LateVerdicts
+from nirboard.canary.rollout import Rollout
+from nirboard.canary.trial import Trial
+from nirboard.configuration import Configuration, following
+from nirboard.experiment import Experiment, create, load
+from nirboard.stats.witnesses import GUARDS, LEADS, WITNESSES
 
-SETTINGS = ConfigFiles().settings()
-DAYS, PER_DAY, USERS = 28, 1000, 8000
-PAIR = ("new", "old")
-GUARDED = {"api_error_rate": 0.02, "hazard_rate": 0.01, "correction_rate": 0.1}
-
-_RATE = {"title": "", "description": "", "family": "outcome", "unit": "rate"}
-METRICS = Metrics(
-    metrics={"success": _RATE | {"better": "higher", "numerator": "success"}}
-    | {name: _RATE | {"better": "lower", "numerator": name} for name in GUARDED},
-    scores={},
-)
+CONFIG = Configuration.load(design="randomised")
+CANARY = Canary(*PAIR, CONFIG.settings.canary, CONFIG.metrics)
+METRICS = CONFIG.metrics.only([*LEADS, *WITNESSES, *GUARDS, *CANARY.rules.guardrails])
+RAMP = [0.05] * 4 + [0.25] * 2 + [0.5] * 22
+BROKEN = -1
 
 
-@dataclass(frozen=True)
-class World:
-    gain: float = 0
-    sticky: bool = False  # users, who differ by up to 20 points either way, keep their model
-    ramp: bool = False  # from 5% to 50%, while success rises by 10 points for both models
-    guarded: bool = False  # three guardrails, which the models share alike
+def evidence_on(day, table, team, trial=None):
+    """What the look at the end of a day has. The last day's sessions are still in follow-up."""
+    settings = CONFIG.settings.changed(routing={"unit": team.unit})
+    counted, whole = (table[: days * team.per_day] for days in (day - 1, day))
+    trial = trial or Trial(*PAIR, settings.routing)
+    return Evidence.of(counted, whole, LateVerdicts(), trial, METRICS, settings)
 
 
-WORLDS = {
-    "Identical models": World(),
-    "Identical, routed by user": World(sticky=True),
-    "Identical, ramp with drift": World(ramp=True),
-    "+3 points": World(0.03),
-    "-3 points": World(-0.03),
-    "+3 points, three guardrails": World(0.03, guarded=True),
-    "-3 points, three guardrails": World(-0.03, guarded=True),
+def first_decision(team, rng, shares, gain):
+    """Summing is slow, so a day is summed afresh only if it could decide on the last day's."""
+    table = Traffic(team, rng).days(shares, [gain] * len(shares))
+    last = evidence_on(len(shares), table, team)
+    leads = [name for name in LEADS if not last.measures[name].no_data]
+    for day in range(1, len(shares) + 1):
+        counted, whole = (
+            replace(last.whole, table=table[: d * team.per_day]) for d in (day - 1, day)
+        )
+        looks = (Look(CANARY, replace(last, counted=counted, whole=whole), lead) for lead in leads)
+        if any(
+            look.faults or (look.bounds and all(b.is_clear for b in look.bounds)) for look in looks
+        ):
+            decision = CANARY.look(evidence_on(day, table, team), START).decision
+            if decision != "continue":
+                return decision, day
+    return "continue", None
+
+
+def broken(team, rng):
+    return first_decision(team, rng, [0.05] * 5, BROKEN)
+
+
+def equal(team, rng):
+    return first_decision(team, rng, RAMP, 0)
+
+
+def better(team, rng):
+    return first_decision(team, rng, [0.5] * 28, 0.05)
+
+
+def worse(team, rng):
+    return first_decision(team, rng, [0.5] * 28, -0.05)
+
+
+def breaks_at_half(team, rng):
+    """The canary moves a real allocation file. A promotion counts only once it reaches 100%."""
+    traffic, days = Traffic(team, rng), []
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "allocation.json")
+        experiment = create(path, Experiment.begin({"new": 0.25, "old": 0.75}, at=START))
+        for day in range(1, 29):
+            share, now = experiment.current.default.share("new"), START + timedelta(days=day)
+            days.append(traffic.days([share], [0.25 if share < 0.5 else BROKEN], day - 1))
+            settings = following(CONFIG.settings, experiment, CONFIG.models)
+            trial = Trial.latest(*PAIR, settings.routing, now)
+            look = CANARY.look(evidence_on(day, pa.concat_tables(days), team, trial), now)
+            newest, version = now - timedelta(days=1, minutes=1), experiment.current.version
+            rollout = Rollout(path, version, CANARY.rules, CONFIG.models, now, newest)
+            DecisionFile(Path(folder), trial, settings).settle(look, now, rollout)
+            experiment = load(path)
+            if (share := experiment.current.default.share("new")) in (0, 1):
+                return "promote" if share else "roll_back", day
+    return "continue", None
+
+
+SIZES, MAIN_LOGS = (10, 80, 500), list(LOGS)[:3]
+ROWS = {
+    **{("Broken, 5 days at 5%", Team(n, logs)): broken for logs in LOGS for n in SIZES},
+    **{("Equal", Team(n, logs)): equal for logs in MAIN_LOGS for n in SIZES},
+    ("Equal, both drifting", Team(drift=0.1)): equal,
+    ("Equal, routed by user", Team(500, unit="user")): equal,
+    **{("Breaks at 50%", Team(80, logs)): breaks_at_half for logs in MAIN_LOGS},
+    ("5 points better", Team()): better,
+    ("5 points worse", Team()): worse,
 }
 
 
-def traffic(world, rng):
-    size = DAYS * PER_DAY
-    day = np.arange(size) / PER_DAY
-    share = np.select([day < 3, day < 6], [0.05, 0.25], 0.5) if world.ramp else np.full(size, 0.5)
-    user = rng.integers(USERS, size=size) if world.sticky else np.arange(size)
-    is_new = rng.random(size)[user] < share
-    chance = 0.5 + world.gain * is_new + world.ramp * 0.1 * (day / DAYS - 0.5)
-    chance += world.sticky * rng.uniform(-0.2, 0.2, size)[user]
-    return {
-        "model": np.where(is_new, *PAIR),
-        "user": user,
-        "time": (day * MICROSECONDS_PER_DAY).astype("datetime64[us]"),
-        "probability": np.where(is_new, share, 1 - share),
-        "mass": share * (1 - share),
-        "success": rng.random(size) < chance,
-    } | {name: rng.random(size) < rate for name, rate in GUARDED.items()}
+def measure(row, trials):
+    """The share of trials with each decision, and the median day of one."""
+    seed = zlib.crc32(repr(row).encode())
+    ends = [ROWS[row](row[1], np.random.default_rng([seed, trial])) for trial in range(trials)]
+    decisions, days = Counter(end for end, _ in ends), [day for _, day in ends if day]
+    shares = {name: decisions[name] / trials for name in ("promote", "roll_back")}
+    return shares | {"day": float(np.median(days)) if days else None}
 
 
-def canary_of(world):
-    margins = {name: SETTINGS.canary.guardrails[name] for name in GUARDED if world.guarded}
-    rules = SETTINGS.canary.model_copy(update={"guardrails": margins})
-    return Canary(*PAIR, rules, Watch.all_of(rules, METRICS))
-
-
-def daily_samples(columns, canary):
-    """Sessions are summed once, by day. Each look gets the cells of the days so far."""
-    layout = Columns(user="user", probability="probability", mass="mass", time="time")
-    comparisons = SETTINGS.comparisons.model_copy(update={"trend_days": None})
-    whole = sum_sessions(
-        ArrowSessions(pa.table(columns), layout),
-        METRICS.only([watch.metric for watch in canary.watches]),
-        SETTINGS.statistics,
-        "randomised",
-        Study(SETTINGS.routing, comparisons, among=PAIR),
-    )
-    midnights = tuple(day * MICROSECONDS_PER_DAY for day in range(DAYS + 1))
-    whole = replace(whole, plan=replace(whole.plan, edges=midnights))
-    for day, cells in enumerate(cumulative(whole.cells), 1):
-        so_far = replace(whole)
-        vars(so_far)["cells"] = cells
-        yield day, so_far
-
-
-def cumulative(cells):
-    """For each day, one cell for each model and bucket, with all of its sessions so far."""
-    shape = (DAYS, len(PAIR) * cells.buckets)
-    keys = (cells.period - 1, cells.model * cells.buckets + cells.bucket)
-    model, bucket = np.divmod(np.arange(shape[1]), cells.buckets)
-    none = np.zeros_like(model)
-    layout = {"model": model, "bucket": bucket, "stratum": none, "period": none + 1, "level": none}
-    mass = total(cells.mass, keys, shape).cumsum(axis=0)
-    kinds = {
-        kind: {name: total(sums, keys, shape).cumsum(axis=0) for name, sums in columns.items()}
-        for kind, columns in vars(cells).items()
-        if isinstance(columns, dict)
-    }
-    for day in range(DAYS):
-        sums = {kind: {name: by[day] for name, by in own.items()} for kind, own in kinds.items()}
-        yield replace(cells, **layout, **sums, mass=mass[day]).where(mass[day] > 0)
-
-
-def decide(world, columns):
-    """The design's checks are slow, and matter only on a day when the bounds would decide."""
-    canary = canary_of(world)
-    for day, sample in daily_samples(columns, canary):
-        gains = measure_gains(sample, PAIR, canary.watches)[0] if sample.roster.ranked else []
-        bounds = [gain.bound(canary.rules.alpha / len(gains)) for gain in gains]
-        if any(bound.is_breached for bound in bounds) or all(bound.is_clear for bound in bounds):
-            decision = canary.look(sample, datetime.now(UTC)).decision
-            if decision != "continue":
-                return decision, day
-    return "inconclusive", DAYS
-
-
-def decide_naively(columns):
-    is_new, success = columns["model"] == "new", columns["success"]
-    for end in range(PER_DAY, len(success) + 1, PER_DAY):
-        new, old = success[:end][is_new[:end]], success[:end][~is_new[:end]]
-        gap = new.mean() - old.mean()
-        if abs(gap) > Z * np.sqrt(new.var() / len(new) + old.var() / len(old)):
-            return "promote" if gap > 0 else "roll_back"
-    return "inconclusive"
-
-
-def measure(world, trials):
-    """The share of each decision, that of any naive one, and the mean day of a decision."""
-    decisions, naive, days = Counter(), 0, []
-    for trial in range(trials):
-        columns = traffic(world, np.random.default_rng([trial, list(WORLDS.values()).index(world)]))
-        decision, day = decide(world, columns)
-        decisions[decision] += 1
-        naive += decide_naively(columns) != "inconclusive"
-        days += [day] * (decision != "inconclusive")
-    shares = {name: decisions[name] / trials for name in ("promote", "roll_back", "inconclusive")}
-    return shares | {"naive": naive / trials, "day": float(np.mean(days)) if days else None}
-
-
-def main(trials="500", *rows):
-    lines = ["| Truth | Trials | Promoted | Rolled back | Mean day | Naive decides |"]
-    lines.append("|---|--:|--:|--:|--:|--:|")
-    for name in rows or WORLDS:
-        found = measure(WORLDS[name], int(trials))
-        day = f"{found['day']:.0f}" if WORLDS[name].gain else ""
-        lines.append(
-            f"| {name} | {trials} | {found['promote']:.1%} | {found['roll_back']:.1%} | {day} "
-            f"| {found['naive']:.1%} |"
-        )
-    sys.stdout.write("\n".join(lines) + "\n")
+def main(trials="100", word=""):
+    write = sys.stdout.write
+    write("| Candidate | Logs | People | Trials | Promoted | Rolled back | Median day |\n")
+    write("|---|---|--:|--:|--:|--:|--:|\n")
+    for name, team in (row for row in ROWS if word in row[0]):
+        found = measure((name, team), int(trials))
+        day = "" if name.startswith("Equal") or not found["day"] else f"{found['day']:.0f}"
+        shares = f"{found['promote']:.0%} | {found['roll_back']:.0%}"
+        write(f"| {name} | {team.logs} | {team.people} | {trials} | {shares} | {day} |\n")
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -80,23 +80,29 @@ routing:
 # Fix these before a canary's first look; see docs/guides/canary.md. Margins and effects are in
 # each metric's own units: for a rate, 0.03 is three points.
 canary:
-  # The primary metric or score (--metric).
-  metric: success
+  # The primary metric or score. Null takes the one that leads the board (--metric).
+  metric: null
   # How much of it the candidate may lose. 0 demands a gain (--margin).
   margin: 0
   # The difference that is worth detecting. The bounds are tightest for it (--effect).
   effect: 0.03
-  # What else must not get worse, and by how much it may. Null removes one (--guardrail).
+  # What else must not get worse, and by how much it may. A percentage is a part of the
+  # incumbent's value. Null removes one (--guardrail).
   guardrails:
+    cost: 50%
     api_error_rate: 0.02
     shell_error_rate: 0.03
     tool_error_rate: 0.03
     hazard_rate: 0.02
-    correction_rate: 0.03
-  # The chance that any bound is ever wrong, over all metrics and looks.
+    correction_rate: 0.05
+  # A candidate that is shown to fail in this much more of its sessions is rolled back at once,
+  # before there are bounds. Null leaves it to the bounds.
+  breakage: 0.2
+  # The most that the chance of a wrong promotion, or of a wrong roll-back, may be over all looks.
   alpha: 0.05
-  # There are no bounds until each model's users or sessions fill this many buckets.
-  min_buckets: 100
+  # What each model needs for bounds: sessions, or else the users or tasks that were routed.
+  min_sessions: 30
+  min_buckets: 30
   # A session is scored on this much time from its start, and counts once that has passed.
   follow_up_hours: 24
   # With no decision on the sessions of so many days, the canary is inconclusive.

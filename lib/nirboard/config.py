@@ -162,11 +162,13 @@ def _ends_with_everyone(ramp: tuple[float, ...]) -> tuple[float, ...]:
 
 
 class CanarySettings(Section, frozen=True):
-    metric: str
+    metric: str | None
     margin: Annotated[FiniteFloat, Field(ge=0)]
     effect: _Amount
-    guardrails: dict[str, _Amount | None]
+    guardrails: dict[str, _Amount | Annotated[str, Field(pattern=r"^[1-9]\d*(\.\d+)?%$")] | None]
+    breakage: Annotated[float, Field(gt=0, le=1)] | None
     alpha: Annotated[float, Field(gt=0, le=0.5)]
+    min_sessions: Annotated[int, Field(ge=2)]
     min_buckets: Annotated[int, Field(ge=2)]
     follow_up_hours: _Hours
     horizon_days: Annotated[float, Field(gt=0, le=3650)]

@@ -38,7 +38,7 @@ class CanaryFlags(BoardFlags, total=False):
     metric: str | None
     margin: float | None
     effect: float | None
-    guardrail: Names | Mapping[str, float | None] | None
+    guardrail: Names | Mapping[str, float | str | None] | None
 
 
 _SETTINGS: Final = {
@@ -132,8 +132,10 @@ def _as_setting(flag: str, value: Any) -> Any:
     return str(value) if isinstance(value, str | Path) else value
 
 
-def _guardrail(text: str) -> tuple[str, float | None]:
+def _guardrail(text: str) -> tuple[str, float | str | None]:
     name, _, margin = text.partition("=")
+    if margin.endswith("%"):
+        return name, margin
     try:
         return name, None if margin == "off" else float(margin)
     except ValueError:

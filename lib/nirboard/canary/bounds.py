@@ -1,21 +1,24 @@
 """Computes a normal-mixture confidence sequence: bounds that hold however often they are read."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final, Self
 
 import numpy as np
 
+from nirboard.canary.arms import Arms
 from nirboard.canary.result import Bound
 from nirboard.config import CanarySettings
 from nirboard.errors import ConfigError
-from nirboard.stats.estimates.bootstrap import Estimate, noise_of
+from nirboard.stats.estimates.bootstrap import ROUNDING
+from nirboard.stats.estimates.measures import Measure
 from nirboard.stats.estimates.rare_events import LEAST_EVENTS
-from nirboard.stats.metrics import PER_SESSION, Metrics
-from nirboard.stats.summed import Summed
+from nirboard.stats.metrics import Metric, Metrics
+from nirboard.stats.sums.cells import Floats, Mask
 
 _HALVINGS: Final = 60
+#: A few sessions cost hundreds of times the usual, so dollars are capped at this quantile.
+_COST_CAP: Final = 0.99
 
 
 @dataclass(frozen=True)
@@ -25,26 +28,49 @@ class Watch:
     metric: str
     margin: float
     effect: float
+    unit: str = "rate"
+    is_relative: bool = False  # the two amounts are parts of the incumbent's value
 
     @classmethod
-    def all_of(cls, rules: CanarySettings, metrics: Metrics) -> list[Self]:
-        """List the primary metric and then the guardrails, and check that each can be watched."""
+    def all_of(cls, rules: CanarySettings, metrics: Metrics, lead: str | None = None) -> list[Self]:
+        """List the primary metric and then the guardrails, and check that each can be watched.
+
+        `lead` is the board's lead metric, which is the primary one unless the rules name another.
+        """
+        primary = rules.metric or lead or next(iter(metrics.metrics))
         guardrails = [
-            cls(name, margin, margin)
+            cls._checked(metrics, name, margin, margin)
             for name, margin in rules.guardrails.items()
-            if margin and name != rules.metric
+            if margin and name != primary
         ]
-        watches = [cls(rules.metric, rules.margin, rules.effect), *guardrails]
+        return [cls._checked(metrics, primary, rules.margin, rules.effect), *guardrails]
+
+    @classmethod
+    def _checked(
+        cls, metrics: Metrics, name: str, margin: float | str, effect: float | str
+    ) -> Self:
         defined = metrics.metrics | metrics.scores
-        for watch in watches:
-            if watch.metric not in defined:
-                raise ConfigError(f"a canary cannot watch {watch.metric}; use {', '.join(defined)}")
-            if defined[watch.metric].unit == "rate" and max(watch.margin, watch.effect) >= 1:
-                raise ConfigError(
-                    f"{watch.metric} is a rate, so its margin and effect are fractions: "
-                    "write three points as 0.03"
-                )
-        return watches
+        if name not in defined:
+            raise ConfigError(f"a canary cannot watch {name}; use {', '.join(defined)}")
+        unit = defined[name].unit
+        if isinstance(margin, str) or isinstance(effect, str):
+            if unit == "rate":
+                raise ConfigError(f"{name} is a rate: write three points as 0.03, not as 3%")
+            part = float(str(margin).removesuffix("%")) / 100
+            return cls(name, part, part, unit, is_relative=True)
+        if unit == "rate" and max(margin, effect) >= 1:
+            raise ConfigError(
+                f"{name} is a rate, so its margin and effect are fractions: "
+                "write three points as 0.03"
+            )
+        return cls(name, margin, effect, unit)
+
+    def against(self, incumbent: float) -> Self:
+        """Return the watch with its amounts in the metric's own units."""
+        if not self.is_relative:
+            return self
+        amount = self.margin * abs(incumbent)
+        return replace(self, margin=amount, effect=amount, is_relative=False)
 
 
 def radius(variance: float, effect: float, alpha: float) -> float:
@@ -69,72 +95,64 @@ class Gain:
     """The estimate of the candidate's lead over the incumbent on one metric."""
 
     watch: Watch
-    unit: str
     values: tuple[float, float]  # the candidate's and the incumbent's
     difference: float
     variance: float
+    is_flat: bool  # every session has the same value
 
     @property
     def room(self) -> float:
         """How far the estimate lies above what the margin allows."""
         return self.difference + self.watch.margin
 
-    def bound(self, alpha: float) -> Bound:
-        """Put the confidence sequence's bounds round the estimate."""
-        reach = radius(self.variance, self.watch.effect, alpha)
+    def bound(self, alpha: float, watched: int) -> Bound:
+        """Put the confidence sequence's bounds round the estimate.
+
+        A promotion needs every lower bound, so each may spend all of `alpha`. Any one upper bound
+        rolls back, so the `watched` metrics share it.
+        """
         return Bound(
             metric=self.watch.metric,
             difference=self.difference,
-            low=self.difference - reach,
-            high=self.difference + reach,
+            low=self.difference - radius(self.variance, self.watch.effect, alpha),
+            high=self.difference + radius(self.variance, self.watch.effect, alpha / watched),
             margin=self.watch.margin,
-            unit=self.unit,
+            unit=self.watch.unit,
             candidate=self.values[0],
             incumbent=self.values[1],
         )
 
 
-def measure_gains(
-    summed: Summed, pair: tuple[str, str], watches: Sequence[Watch]
-) -> tuple[list[Gain], dict[str, str]]:
-    """Estimate the candidate's gain on each metric, and say why any metric is left out.
-
-    Both models must be ranked.
-    """
-    models = [summed.cells.models.index(name) for name in pair]
-    found = {w.metric: _gain(summed, models, w, is_primary=w is watches[0]) for w in watches}
-    gains = [gain for gain in found.values() if isinstance(gain, Gain)]
-    return gains, {name: why for name, why in found.items() if isinstance(why, str)}
+def applies_to(arms: Arms, measure: Measure) -> Mask:
+    """Mark the sessions that count towards some part of a measure."""
+    return np.asarray(np.any([arms.numbers(p.denominator) > 0 for p in measure.parts], axis=0))
 
 
-def _gain(summed: Summed, models: list[int], watch: Watch, *, is_primary: bool) -> Gain | str:
-    if obstacle := _obstacle(summed, models, watch.metric):
-        return obstacle
-    ranked, measure = summed.roster.ranked, summed.measures[watch.metric]
-    assert ranked is not None
-    values = measure.combine(lambda part: ranked.ratio(part, models))
-    gain, noise = Estimate.of(measure.sign * (values[0] - values[1])), noise_of(values)
-    is_flat = max(abs(gain.value), gain.se) <= noise
-    if is_flat and not is_primary:
-        return "It is the same in every session."
+def measure_gain(arms: Arms, measure: Measure, watch: Watch) -> Gain | None:
+    """Estimate the candidate's gain. It is None if the two models' sessions are nowhere alike."""
+    values, influence = np.full(2, float(measure.offset)), np.zeros(arms.table.num_rows)
+    for part, weight in zip(measure.parts, measure.weights, strict=True):
+        contrast = arms.contrast(capped(arms, part), arms.numbers(part.denominator))
+        if contrast is None:
+            return None
+        values, influence = (
+            values + weight * contrast.values,
+            influence + weight * contrast.influence,
+        )
+    gain, variance = measure.sign * float(values[0] - values[1]), arms.variance(influence)
+    largest = float(np.abs(values).max())
+    is_flat = max(abs(gain), math.sqrt(variance)) <= 100 * ROUNDING * largest
     # One model may fail every time and the other never. That has no spread, yet is not certain.
-    unit = (summed.metrics.metrics | summed.metrics.scores)[watch.metric].unit
-    step = 1 if unit == "rate" else float(np.abs(values[:, 0]).max()) or watch.effect
-    sessions = ranked.cells.by_model(ranked.cells.sessions)[models]
-    least = LEAST_EVENTS * float(((step / sessions) ** 2).sum())
-    own = float(values[0, 0]), float(values[1, 0])
-    return Gain(watch, unit, own, 0.0 if is_flat else gain.value, max(gain.se**2, least))
+    step = 1 if watch.unit == "rate" else largest or watch.effect
+    least = LEAST_EVENTS * float(((step / arms.sizes(applies_to(arms, measure))) ** 2).sum())
+    own = float(values[0]), float(values[1])
+    return Gain(watch.against(own[1]), own, 0.0 if is_flat else gain, max(variance, least), is_flat)
 
 
-def _obstacle(summed: Summed, models: list[int], metric: str) -> str | None:
-    if (measure := summed.measures.get(metric)) is None:
-        return "No person saw these replies."
-    lacking = [model for model in models if model not in measure.measurable(summed.roster.ranked)]
-    # A candidate that earns no verdict at all must not escape a roll-back by its silence.
-    ranked, [part, *others] = summed.roster.ranked, measure.parts
-    counts_silence = part.denominator in PER_SESSION and not others
-    silence_is_worst = counts_silence and ranked and models[0] in ranked.measurable(part)
-    if not lacking or (lacking == models[:1] and silence_is_worst and part.better == "higher"):
-        return None
-    why = measure.no_data.get(lacking[0], "No data: it applies to too few sessions so far.")
-    return why if len(lacking) > 1 else f"For {summed.cells.models[lacking[0]]} alone. {why}"
+def capped(arms: Arms, metric: Metric) -> Floats:
+    """Return a metric's numerator. Dollars stop at the higher of the two models' own caps."""
+    amounts = arms.numbers(metric.numerator)
+    if metric.unit != "usd" or not (amounts > 0).any():
+        return amounts
+    paid = [amounts[arm & (amounts > 0)] for arm in (arms.is_candidate, ~arms.is_candidate)]
+    return np.minimum(amounts, max(np.quantile(own, _COST_CAP) for own in paid if len(own)))

@@ -1,4 +1,4 @@
-"""Decides which sessions a look at a canary counts, and how much each of them weighs."""
+"""Decides which sessions a look at a canary counts, and what odds each of them met."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,20 +13,18 @@ from nirboard.canary.trial import Trial
 from nirboard.config import Settings
 from nirboard.errors import InputError
 from nirboard.experiment import marks
-from nirboard.lake.scoring import score_sessions
-from nirboard.lake.sessions import linked_events, with_outlines
 from nirboard.lake.tables import field_of, has_treatment, is_simulated
-from nirboard.lake.workspace import Workspace
 from nirboard.time_range import moment_of
 
 _USED: Final = "used"
+_WAITING: Final = "waiting"
 
 _LEFT_OUT: Final = {
     "untimed": "Sessions left out for having no time",
     "earlier": "Sessions left out for beginning before the canary's start",
     "ahead": "Sessions left out for beginning after this look",
     "later": "Sessions left out for beginning after the canary's end",
-    "waiting": "Sessions that will count once their follow-up has passed",
+    _WAITING: "Sessions that will count once their follow-up has passed",
     "no_choice": "Sessions left out because they could not have gone to the other model",
     "unassigned": "Sessions left out because the gateway's hook did not assign them",
 }
@@ -39,16 +37,18 @@ _UNKNOWN_ODDS: Final = (
 
 @dataclass(frozen=True)
 class Cohort:
-    """The sessions that count at one look, as a filter and a weight for Spark.
+    """The sessions that count at one look, as filters and odds for Spark.
 
     `trial` has the start that was found in the logs, if none was known.
     """
 
     trial: Trial
     track: str
-    admits: Column
-    mass: Column
+    admits: Column  # the sessions whose follow-up has passed
+    has_begun: Column  # those, and the ones that are still in it
+    odds: Column  # the candidate's chance against the incumbent, or null
     size: int
+    waiting: int
     newest: datetime | None  # the last start among those admitted
     horizon: datetime | None
     is_complete: bool  # no further session will ever count
@@ -56,42 +56,60 @@ class Cohort:
     notes: list[str]
 
 
-def find_cohort(sessions: DataFrame, trial: Trial, settings: Settings, as_of: datetime) -> Cohort:
-    """Choose the trial's sessions that count as of this time, and note those left out."""
+def find_cohort(
+    sessions: DataFrame,
+    trial: Trial,
+    settings: Settings,
+    as_of: datetime,
+    *,
+    is_promoted: bool = False,
+) -> Cohort:
+    """Choose the trial's sessions that count as of this time, and note those left out.
+
+    A promoted candidate is watched past the horizon, for as long as the incumbent has a share.
+    """
     rules, is_paired = settings.canary, settings.board.design == "paired"
     track, first, is_timed = _outline(sessions, trial, settings)
     if not is_paired:
         trial = trial.since(trial.start or first)
     horizon = None
     if is_timed and trial.start and not is_paired:
-        horizon = min(filter(None, (trial.start + timedelta(days=rules.horizon_days), trial.end)))
+        limit = None if is_promoted else trial.start + timedelta(days=rules.horizon_days)
+        horizon = min(filter(None, (limit, trial.end)), default=None)
     ripe = as_of - timedelta(hours=rules.follow_up_hours if track == "live" else 0)
 
-    planned = _planned_mass(trial) if trial.is_planned else F.lit(1.0)
-    has_choice = F.lit(is_paired) | ((planned > 0) & F.coalesce(_chance() < 1, F.lit(True)))
+    planned = _planned_odds(trial) if trial.is_planned else F.lit(None).cast("double")
+    is_open = F.coalesce((planned > 0) & (planned < 1), F.lit(True))
+    has_choice = F.lit(is_paired) | (is_open & F.coalesce(_chance() < 1, F.lit(True)))
     status = _status(trial, has_choice, horizon, ripe, as_of, is_timed=is_timed)
     groups = _census(sessions.where(F.col("track") == track), status)
-    by_hook = any(group.by_hook for group in groups if group.status == _USED)
+    by_hook = any(group.by_hook for group in groups if group.status in (_USED, _WAITING))
     used = [group for group in groups if group.status == _USED and group.by_hook == by_hook]
-    counts, logged = _count_statuses(groups, used), sum(group.logged for group in used)
+    begun = used + [g for g in groups if g.status == _WAITING and g.by_hook == by_hook]
+    counts, logged = _count_statuses(groups, used), sum(group.logged for group in begun)
+    size = sum(group.n for group in begun)
 
     notes = [*_left_out(counts), *([] if is_timed else [_TIMELESS])]
     if used and not (logged or trial.routing.periods) and settings.board.design == "randomised":
         notes.append(_UNKNOWN_ODDS)
     # With no third model, a session's own probability gives both.
-    tells_odds = logged == counts[_USED] and not (counts["other"] or trial.is_planned)
+    tells_odds = logged == size and not (counts["other"] or trial.is_planned or is_paired)
+    drawn = F.when(F.col("model") == trial.candidate, _chance()).otherwise(1 - _chance())
+    is_own = (F.col("track") == track) & (_by_hook() == by_hook)
     # Without a file, the logs may be old ones, and the clock says nothing of the canary's length.
     has_run_out = bool(settings.routing.file or counts["later"])
     return Cohort(
         trial=trial,
         track=track,
-        admits=(F.col("track") == track) & (status == _USED) & (_by_hook() == by_hook),
-        mass=F.lit(1.0) if is_paired else _chance() * (1 - _chance()) if tells_odds else planned,
+        admits=is_own & (status == _USED),
+        has_begun=is_own & status.isin(_USED, _WAITING),
+        odds=drawn if tells_odds else planned,
         size=counts[_USED],
+        waiting=size - counts[_USED],
         newest=_moment(max((group.newest or 0 for group in used), default=0)),
         horizon=horizon,
         is_complete=bool(horizon and horizon <= ripe and has_run_out),
-        simulated=any(group.simulated for group in used),
+        simulated=any(group.simulated for group in begun),
         notes=notes,
     )
 
@@ -142,7 +160,7 @@ def _status(
         .when(started.isNull() & F.lit(is_timed), "untimed")
         .when(is_late, "later")
         .when(~has_choice, "no_choice")
-        .when(started > F.lit(ripe), "waiting")
+        .when(started > F.lit(ripe), _WAITING)
         .otherwise(_USED)
     )
 
@@ -170,16 +188,16 @@ def _left_out(counts: Counter[str]) -> Iterator[str]:
     return (f"{why}: {counts[status]:,}." for status, why in _LEFT_OUT.items() if counts[status])
 
 
-def _planned_mass(trial: Trial) -> Column:
-    """By the odds of the period in which each session began."""
-    stratum, mass = field_of(trial.routing.stratum or "scenario"), F.when(F.lit(False), 0.0)
+def _planned_odds(trial: Trial) -> Column:
+    """The candidate's share of the two, in the period in which each session began."""
+    stratum, odds = field_of(trial.routing.stratum or "scenario"), F.when(F.lit(False), 0.0)
     for period in reversed(trial.routing.periods):
         has_begun = F.col("started") >= F.lit(period.start) if period.start else F.lit(True)
         for name, shares in period.strata.items():
-            mass = mass.when(has_begun & (stratum == name), trial.mass(shares))
+            odds = odds.when(has_begun & (stratum == name), shares[trial.candidate])
         assert period.shares is not None
-        mass = mass.when(has_begun, trial.mass(period.shares))
-    return mass.otherwise(0.0)
+        odds = odds.when(has_begun, period.shares[trial.candidate])
+    return odds.otherwise(0.0)
 
 
 def _chance() -> Column:
@@ -192,26 +210,3 @@ def _by_hook() -> Column:
 
 def _moment(microseconds: int) -> datetime | None:
     return moment_of(microseconds) if microseconds else None
-
-
-def within_follow_up(
-    workspace: Workspace, sessions: DataFrame, follow_up: timedelta, since: datetime
-) -> tuple[DataFrame, int]:
-    """Score sessions again without the events that came after their follow-up ended.
-
-    It returns all the sessions, and how many were cut short. Nothing is stored: the lake keeps
-    whole sessions, and `forget` has no further table to erase.
-    """
-    lake, time = workspace.lake, F.col("time")
-    events = linked_events(lake).where(time.isNull() | (time >= F.lit(since)))
-    ends = sessions.select("session", (F.col("started") + F.lit(follow_up)).alias("cut"))
-    late = events.select("session", "time").join(ends, "session").where(time > F.col("cut"))
-    overrun = late.select("session", "cut").distinct()
-    if not (count := overrun.count()):
-        return sessions, 0
-
-    early = events.join(overrun, "session").where(time.isNull() | (time <= F.col("cut")))
-    scored = score_sessions(with_outlines(early), workspace.config.scoring())
-    cut_short = scored.where(F.col("counts").isNotNull()).select("counts.*")
-    whole = sessions.join(overrun, "session", "left_anti")
-    return whole.unionByName(cut_short, allowMissingColumns=True), count

@@ -1,5 +1,6 @@
 """Acts on a canary's result: one step up the ramp, back to the incumbent, or nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
@@ -41,7 +42,9 @@ class Rollout:
 
     def _step(self, before: Experiment, result: CanaryResult) -> tuple[Experiment, CanaryResult]:
         rivals = self._rivals(before.current, result)
-        if not self._is_running(before, result):
+        if result.decision == "roll_back" and self._was_just_promoted(before, result):
+            rivals = self._rivals(before.history[-2], result)
+        elif not self._is_running(before.history, result):
             return before, _unchanged(
                 result, "The two models no longer share traffic in this trial."
             )
@@ -52,8 +55,8 @@ class Rollout:
         else:
             ramp = self.rules.ramp if result.decision == "promote" else self.rules.ramp[:-1]
             move = partial(rivals.step_up, ramp=ramp)
-        reason = f"canary of {result.candidate} against {result.incumbent}: {result.decision}"
-        reason += f", as of {result.as_of:%Y-%m-%d %H:%M} UTC. {' '.join(result.reasons)}"
+        reason = f"{_title(result)}{result.decision}, as of {result.as_of:%Y-%m-%d %H:%M} UTC. "
+        reason += " ".join(result.reasons)
         after = before.with_every_split(move, reason=reason, at=self.now)
         if after == before:
             return before, _unchanged(result, "Only a promotion takes the last step.")
@@ -64,9 +67,14 @@ class Rollout:
         names = names_in(period, self.models)
         return Rivals(names.get(result.candidate, ""), names.get(result.incumbent, ""))
 
-    def _is_running(self, experiment: Experiment, result: CanaryResult) -> bool:
+    def _was_just_promoted(self, experiment: Experiment, result: CanaryResult) -> bool:
+        """Whether the last change was this canary's own, and so is its own to take back."""
+        is_own = experiment.current.reason.startswith(f"{_title(result)}promote")
+        return is_own and self._is_running(experiment.history[:-1], result)
+
+    def _is_running(self, history: Sequence[Period], result: CanaryResult) -> bool:
         """Whether the two have met in every period since the look's trial began, or else now."""
-        for period in reversed(experiment.history):
+        for period in reversed(history):
             if not self._rivals(period, result).meet_during(period):
                 return False
             if result.since is None or period.start <= result.since:
@@ -83,9 +91,13 @@ class Rollout:
             return "It was changed while this look was made."
         if self.now < due:
             return f"Its last change was under {hours:g} hours ago."
-        if result.decision == "continue" and (self.newest is None or self.newest < due):
+        if self.newest is None or self.newest < due:
             return f"The sessions that count do not yet cover {hours:g} hours of this step."
         return None
+
+
+def _title(result: CanaryResult) -> str:
+    return f"canary of {result.candidate} against {result.incumbent}: "
 
 
 def _unchanged(result: CanaryResult, why: str) -> CanaryResult:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import Self
 
 from nirboard.config import Allocation, RoutingSettings
@@ -58,13 +58,15 @@ class Trial:
         """Whether the shares of every period are known."""
         return bool(self.routing.periods) and all(period.shares for period in self.routing.periods)
 
+    @property
+    def step(self) -> datetime | None:
+        """When the two models' shares last changed, if that is known."""
+        steps = groupby(self.routing.periods, lambda period: (period.shares, period.strata))
+        return [None, *(next(periods).start for _, periods in steps)][-1]
+
     def since(self, moment: datetime | None) -> Self:
         """Return the trial with its start moved up to `moment`, if that is later."""
         return replace(self, start=max(filter(None, (self.start, moment)), default=None))
-
-    def mass(self, shares: Mapping[str, float]) -> float:
-        """Weigh a session by what it tells of the gap: most at even odds, and 0 with no choice."""
-        return shares[self.candidate] * shares[self.incumbent]
 
     def _between_the_two(self, period: Allocation) -> Allocation:
         def odds(shares: Mapping[str, float]) -> dict[str, float]:
@@ -78,4 +80,4 @@ class Trial:
 
     def _meet(self, period: Allocation) -> bool:
         plans = (period.shares, *period.strata.values())
-        return any(shares is None or self.mass(shares) for shares in plans)
+        return any(shares is None or 0 < shares[self.candidate] < 1 for shares in plans)

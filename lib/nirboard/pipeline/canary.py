@@ -2,19 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from pyspark.sql import DataFrame
-
-from nirboard.board.build import (
-    check_fields,
-    columns_of,
-    metrics_for,
-    with_covariates,
-)
-from nirboard.board.spark_table import SparkTable
+from nirboard.board.build import check_fields
 from nirboard.canary.bounds import Watch
-from nirboard.canary.cohort import Cohort, find_cohort, within_follow_up
+from nirboard.canary.cohort import Cohort, find_cohort
+from nirboard.canary.collect import Collector
 from nirboard.canary.decide import Canary
 from nirboard.canary.decisions import DecisionFile
 from nirboard.canary.result import CanaryResult
@@ -27,8 +20,6 @@ from nirboard.ingest.sources import Source
 from nirboard.lake.workspace import Workspace
 from nirboard.pipeline.leaderboard import read_and_check
 from nirboard.privacy import Key
-from nirboard.stats.study import Study
-from nirboard.stats.summed import Summed, sum_sessions
 
 
 def plan_canary(
@@ -41,15 +32,13 @@ def plan_canary(
         raise ConfigError("--apply needs an allocation file; give --allocation or routing.file")
     if settings.board.treatment != "model":
         raise ConfigError("a canary compares models, so board.treatment must be model")
-    if settings.canary.min_buckets > settings.statistics.buckets:
-        raise ConfigError("canary.min_buckets is above statistics.buckets, so it is never reached")
     candidate, incumbent = (board_name(name, config.models) for name in (candidate, incumbent))
     routing = under_board_names(settings.routing, config.models)
     if settings.board.design == "paired":  # both ran every task, whatever the gateway does
         routing = routing.changed(periods=(), file=None)
     trial = Trial.latest(candidate, incumbent, routing, as_of)
-    watches = Watch.all_of(settings.canary, config.metrics)
-    return Canary(*trial.pair, settings.canary, watches), trial
+    Watch.all_of(settings.canary, config.metrics)
+    return Canary(*trial.pair, settings.canary, config.metrics), trial
 
 
 def run_canary(
@@ -78,62 +67,31 @@ def run_canary(
         config = replace(config, settings=following(config.settings, experiment, config.models))
     canary, trial = plan_canary(config, candidate, incumbent, as_of=as_of, apply=apply)
     trial = trial.since(since)
+    record = DecisionFile(workspace.home, trial, config.settings)
     with workspace.step("Comparing the candidate with the incumbent"):
-        look, cohort = _look(replace(workspace, config=config), canary, trial, as_of, now)
+        sessions, is_promoted = workspace.lake.read("sessions"), record.is_promoted
+        cohort = find_cohort(sessions, trial, config.settings, as_of, is_promoted=is_promoted)
+        look = _look(replace(workspace, config=config), canary, cohort, as_of, now)
     rollout = None
     if apply and path and experiment:
         version = experiment.current.version
         rollout = Rollout(path, version, canary.rules, config.models, now, cohort.newest)
-    return DecisionFile(workspace.home, trial, config.settings).settle(look, now, rollout)
+    return record.settle(look, now, rollout)
 
 
 def _look(
-    workspace: Workspace, canary: Canary, trial: Trial, as_of: datetime, now: datetime
-) -> tuple[CanaryResult, Cohort]:
-    settings = workspace.config.settings
-    cohort = find_cohort(workspace.lake.read("sessions"), trial, settings, as_of)
-    sessions, notes = _followed_up(workspace, cohort)
-    sample = _sample(workspace, canary, cohort, sessions) if cohort.size else None
+    workspace: Workspace, canary: Canary, cohort: Cohort, as_of: datetime, now: datetime
+) -> CanaryResult:
+    evidence, notes = Collector(workspace, cohort, as_of).evidence()
     is_over = bool(cohort.is_complete and cohort.horizon and cohort.horizon <= now)
-    look = canary.look(sample, as_of, is_last=is_over)
-    is_live = cohort.track == "live" and settings.board.design != "paired"
+    look = canary.look(evidence, as_of, is_last=is_over)
+    is_live = cohort.track == "live" and workspace.config.settings.board.design != "paired"
     return replace(
         look,
         since=cohort.trial.start,
         simulated=cohort.simulated,
         holds=look.holds if is_live else ["Only live traffic can earn more of it.", *look.holds],
         notes=[*cohort.notes, *notes, *look.notes, *_outlook(look, cohort)],
-    ), cohort
-
-
-def _followed_up(workspace: Workspace, cohort: Cohort) -> tuple[DataFrame, list[str]]:
-    sessions = workspace.lake.read("sessions").where(cohort.admits)
-    hours, start = workspace.config.settings.canary.follow_up_hours, cohort.trial.start
-    if not (cohort.size and cohort.track == "live" and start and hours):
-        return sessions, []
-    sessions, cut = within_follow_up(workspace, sessions, timedelta(hours=hours), start)
-    note = f"Sessions that went on, and are scored on their first {hours:g} hours: {cut:,}."
-    return sessions.where(cohort.admits), [note] if cut else []
-
-
-def _sample(
-    workspace: Workspace, canary: Canary, cohort: Cohort, chosen: DataFrame
-) -> Summed | None:
-    trial = cohort.trial
-    # Decay would undo the bounds, and a canary needs none of a board's drill-downs or trends.
-    settings = workspace.config.settings.changed(
-        board={"by": ()}, statistics={"half_life_days": None}, comparisons={"trend_days": None}
-    )
-    weighed = chosen.withColumn("mass", cohort.mass)
-    sessions = with_covariates(
-        SparkTable(weighed), SparkTable(workspace.lake.read("sessions")), trial.start, settings
-    )
-    return sum_sessions(
-        sessions.for_estimator(replace(columns_of(settings.board), mass="mass")),
-        metrics_for(workspace.config, cohort.track).only([w.metric for w in canary.watches]),
-        settings.statistics,
-        settings.board.design,
-        Study(trial.routing, settings.comparisons, among=trial.pair),
     )
 
 

@@ -15,12 +15,12 @@ Sources = Annotated[
     list[str] | None,
     Argument(metavar="[SOURCE]...", help="Logs to read first. Default: what the lake holds."),
 ]
-Metric = Annotated[str | None, Option(help="The primary metric or score. Default: success.")]
+Metric = Annotated[str | None, Option(help="The primary metric or score. Default: the lead.")]
 Margin = Annotated[float | None, Option(help="How much of it may be lost. Default: 0, a gain.")]
 Effect = Annotated[float | None, Option(help="The difference worth detecting. Default: 0.03.")]
 Guardrail = Annotated[
     list[str] | None,
-    Option(metavar="METRIC=MARGIN", help="Must not get worse by more. METRIC=off removes one."),
+    Option(metavar="METRIC=MARGIN", help="Must not get worse by more: 0.02, 50% or off."),
 ]
 
 
@@ -105,7 +105,7 @@ def power(
     master: opt.Master = None,
     as_json: opt.Json = False,
 ) -> None:
-    """How many sessions and days a canary needs, from your own sessions' variance."""
+    """How many sessions and days a canary needs, and what a month of your traffic can decide."""
     from nirboard.cli.printing.canary import print_forecast
 
     project = project_at(home, config, master)
@@ -126,4 +126,4 @@ def power(
     if as_json:
         print_json(forecast.to_dict())
     else:
-        print_forecast(forecast, project.configuration().settings.canary)
+        print_forecast(forecast)

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from nirboard.canary.result import Bound, CanaryResult
 from nirboard.canary.sizing import POWER
 from nirboard.cli.console import out, plain, print_notes, print_simulated, print_table
-from nirboard.config import CanarySettings
 from nirboard.words import format_points, format_value, percent
 
 if TYPE_CHECKING:
@@ -50,7 +49,7 @@ def _print_bounds(bounds: list[Bound]) -> None:
     print_table("The candidate's gain, positive when better", columns)
 
 
-def print_forecast(forecast: "Forecast", rules: CanarySettings) -> None:
+def print_forecast(forecast: "Forecast") -> None:
     sizing, sizes = forecast.sizing, forecast.sizing.sizes
     print_simulated(forecast.simulated)
     columns = {
@@ -68,11 +67,8 @@ def print_forecast(forecast: "Forecast", rules: CanarySettings) -> None:
     if forecast.days and forecast.per_day:
         plan += f": {math.ceil(forecast.days):,} days at {forecast.per_day:,.0f} a day"
     out.print(f"{plan}.", style="bold")
-    if forecast.per_day and sizing.sessions > forecast.per_day * rules.horizon_days:
-        out.print(
-            f"That is past the horizon of {rules.horizon_days:g} days. Raise canary.horizon_days, "
-            "or settle for a larger --effect or a --margin."
-        )
+    if forecast.supports:
+        out.print(plain(forecast.supports))
     print_notes(_unwatched(sizing.left_out))
 
 
