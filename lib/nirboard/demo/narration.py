@@ -7,7 +7,6 @@ from nirboard.report.result import RunResult
 from nirboard.report.summary import Planted
 from nirboard.stats import Board, Row
 from nirboard.stats.board import ALL
-from nirboard.stats.metrics import SUCCESS
 from nirboard.words import format_points, format_rank, percent
 
 _DECISIONS = {
@@ -30,14 +29,14 @@ def describe_run(result: RunResult, rivals: tuple[str, str] | None = None) -> It
             yield f"{rejection.count:,} records are rejected: {rejection.reason}."
         yield from (f"Not met: {check.description}" for check in result.failed("critical"))
         return
-    ranked = sorted(_ranked(board, SUCCESS), key=lambda row: row.rank or 0)
+    ranked = sorted(_ranked(board, board.lead), key=lambda row: row.rank or 0)
     if not ranked:
-        yield f"A board of {board.sessions:,} sessions is published, which ranks no one on success."
+        yield f"A board of {board.sessions:,} sessions is published, which ranks no one."
         return
     top = ranked[0]
     place = format_rank(top.rank, top.rank_best, top.rank_worst)
     yield (
-        f"On {board.sessions:,} sessions, {top.model} succeeds most often: "
+        f"On {board.sessions:,} sessions, {top.model} has the highest {top.metric}: "
         f"{percent(top.value)}, rank {place} of {len(ranked)}."
     )
     if rivals:
@@ -46,7 +45,7 @@ def describe_run(result: RunResult, rivals: tuple[str, str] | None = None) -> It
 
 def _describe_rivals(board: Board, new: str, old: str) -> Iterator[str]:
     for pair in board.pairs:
-        if (pair.metric, pair.slice, {pair.model, pair.other}) == (SUCCESS, ALL, {new, old}):
+        if (pair.metric, pair.slice, {pair.model, pair.other}) == (board.lead, ALL, {new, old}):
             gap = _interval(pair.difference, pair.low, pair.high)
             if not pair.significant:
                 yield f"{pair.model} leads {pair.other} by {gap}, which could still be noise."
@@ -81,7 +80,7 @@ def describe_truth(result: RunResult, planted: Planted) -> Iterator[str]:
         yield f"{sum(covered)} of {len(covered)} planted effects lie within their 95% intervals."
 
 
-def _ranked(board: Board, metric: str) -> list[Row]:
+def _ranked(board: Board, metric: str | None) -> list[Row]:
     return [row for row in board.rows if (row.metric, row.slice) == (metric, ALL) and row.rank]
 
 

@@ -1,6 +1,5 @@
 """Simulated raw logs as a Delta table, with their truth in the same folder."""
 
-import json
 import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -10,15 +9,12 @@ import pyarrow as pa
 from pyspark.sql import SparkSession
 
 from nirboard.config import SparkSettings
-from nirboard.errors import InputError
+from nirboard.demo.first_board import plant_truth, refuse_other_files
 from nirboard.progress import Progress
 from nirboard.simulate import Simulation, Truth
 from nirboard.simulate.story import Story
 from nirboard.spark.arrow import in_batches
 from nirboard.spark.session import open_session
-
-# Delta leaves a name that starts with an underscore alone, even in a vacuum.
-TRUTH_FILE = "_truth.json"
 
 _SESSIONS_PER_TASK = 5000
 
@@ -31,14 +27,10 @@ def simulate(
 ) -> Truth:
     """Replaces an earlier simulation in `folder`, and nothing else."""
     folder = folder.resolve()
-    taken = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
-    if taken and not (folder / TRUTH_FILE).is_file():
-        raise InputError(f"{folder} holds something other than simulated logs; name a new folder")
+    refuse_other_files(folder)
     planted = simulation.simulation if isinstance(simulation, Story) else simulation
     with progress.step(f"Simulating {planted.sessions:,} sessions"):
-        spark, truth = open_session(settings), planted.truth()
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / TRUTH_FILE).write_text(json.dumps(truth.to_dict(), indent=2), encoding="utf-8")
+        spark, truth = open_session(settings), plant_truth(folder, planted)
         if isinstance(simulation, Story):
             write_story(spark, simulation, folder)
         else:

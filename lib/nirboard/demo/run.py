@@ -7,8 +7,12 @@ from pathlib import Path
 
 from nirboard.config import ConfigFiles
 from nirboard.configuration import Configuration
-from nirboard.demo.raw_table import TRUTH_FILE, simulate
-from nirboard.errors import LakeError
+from nirboard.demo.first_board import (
+    EVENTS_FILE,
+    raw_logs_of,
+    refuse_a_teams_home,
+    refuse_other_files,
+)
 from nirboard.home import InHome
 from nirboard.ingest.sources import find_sources
 from nirboard.lake.workspace import Workspace, check_key, open_workspace
@@ -22,29 +26,23 @@ from nirboard.simulate.story import plot
 from nirboard.tracking.store import local_uri
 
 
-def raw_logs_of(home: Path) -> Path:
-    """Beside the home, not in it: they hold the planted secrets."""
-    home = home.resolve()
-    return home.with_name(f"{home.name}-logs")
-
-
 def run_demo(
     home: Path, simulation: Simulation, config: Configuration, progress: Progress
 ) -> RunResult:
-    """One board of one simulation."""
+    """Run the job once, on the file that `first_board` wrote."""
     with demo_workspace(home, config, progress) as workspace:
-        raw, config = raw_logs_of(home), workspace.config
-        truth = simulate(raw, simulation, config.settings.spark, progress)
-        sources = find_sources([str(raw)], home, config)
+        sources = find_sources([str(raw_logs_of(home) / EVENTS_FILE)], home, workspace.config)
+        planted = simulation.truth().nir
         return run_job(
-            workspace, sources, DEMO_KEY, alerts=AlertSettings.shipped(), planted=truth.nir
+            workspace, sources, DEMO_KEY, alerts=AlertSettings.shipped(), planted=planted
         )
 
 
 @contextmanager
 def demo_workspace(home: Path, config: Configuration, progress: Progress) -> Iterator[Workspace]:
     """Without an earlier demo's sessions and decisions, which would blur this one's."""
-    _refuse_a_teams_home(home)
+    refuse_a_teams_home(home)
+    refuse_other_files(raw_logs_of(home))
     with open_workspace(home, _confined(config, home.resolve()), progress) as workspace:
         if check_key(workspace.lake, DEMO_KEY):
             for table in (workspace.home / InHome.LAKE).glob("*/"):
@@ -53,14 +51,6 @@ def demo_workspace(home: Path, config: Configuration, progress: Progress) -> Ite
             if f'"{plot().candidate}"'.encode() in look.read_bytes():
                 look.unlink()
         yield workspace
-
-
-def _refuse_a_teams_home(home: Path) -> None:
-    """A lake in the home tells by its key whose it is. One that lies elsewhere is never opened."""
-    is_used = (home / InHome.KEY).exists() or (home / InHome.REPORTS).exists()
-    has_had_a_demo = (raw_logs_of(home) / TRUTH_FILE).is_file()
-    if is_used and not has_had_a_demo and not (home / InHome.LAKE / "events").is_dir():
-        raise LakeError(f"{home} is in use for real logs; give the demo another --home")
 
 
 def _confined(config: Configuration, home: Path) -> Configuration:

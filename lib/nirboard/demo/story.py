@@ -1,4 +1,4 @@
-"""The demo's story: four Mondays of the real job, and one look at a canary."""
+"""The demo's story: five Mondays of the real job, and one look at a canary."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -10,8 +10,9 @@ from typing import Any
 from nirboard import experiment
 from nirboard.configuration import Configuration
 from nirboard.demo import narration
+from nirboard.demo.first_board import raw_logs_of
 from nirboard.demo.raw_table import simulate
-from nirboard.demo.run import demo_workspace, raw_logs_of
+from nirboard.demo.run import demo_workspace
 from nirboard.errors import GateError
 from nirboard.ingest.sources import find_sources
 from nirboard.lake.workspace import Workspace
@@ -70,8 +71,14 @@ class _Telling:
 
     def all_of_it(self, planted: Planted) -> RunResult:
         new, old = self.plot.newcomer, self.plot.incumbent
+        habits = self._run("habits", "7d")
+        setting = (
+            "People choose their own models, seldom rate them, and leave some work to scripts."
+        )
+        self._tell_run("habits", setting, habits)
+
         first = self._run("opening", "7d")
-        self._tell_run("opening", "The first week's logs come in.", first)
+        self._tell_run("opening", "A router has drawn each session's model for a week.", first)
 
         self._canary()
 
@@ -93,9 +100,10 @@ class _Telling:
     def _run(self, delivery: Delivery, window: str, planted: Planted | None = None) -> RunResult:
         """As `nirboard run LOGS --where … --window … --as-of … --reference …` would."""
         monday = self.plot.deliveries[delivery]
+        design = "observational" if delivery == "habits" else "randomised"
         changes = {
             "source": {"where": f"delivery = '{delivery}'"},
-            "board": {"window": window},
+            "board": {"window": window, "design": design},
             "comparisons": {"reference": self.plot.regulars},  # a steady baseline for the history
         }
         with self._quietly(f"Running the job of {monday.day} {monday:%B}", changes) as workspace:

@@ -1,17 +1,26 @@
-"""Plays one session out: the task, the work, any detours, and an ending that is already decided."""
+"""Plays one session out: its tasks, any detours, and an ending that is already decided."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from random import Random
 
-from nirboard.simulate.phrases import Blanks, Phrasebook, ScriptedCall, ScriptedStep, toolbox
+from nirboard.simulate.endings import Beat, beats
+from nirboard.simulate.phrases import (
+    Blanks,
+    Phrasebook,
+    ScriptedCall,
+    ScriptedStep,
+    ScriptedTask,
+    toolbox,
+)
 from nirboard.simulate.transcript import SimulatedLog
-from nirboard.simulate.world import Beat, SimulatedModel, World, beats, draw
+from nirboard.simulate.world import SimulatedModel, World, draw
 
 
 @dataclass
 class Conversation:
-    """Only the ending holds a verdict, so nothing before it can change whether it is a success."""
+    """Only the ending logs a verdict, so nothing before it can change whether it is a success."""
 
     world: World
     model: SimulatedModel
@@ -22,23 +31,37 @@ class Conversation:
     rng: Random
 
     def play(self, *, success: bool) -> None:
-        scenario = self.world.scenarios[self.scenario]
-        self._do_task(propose=self._happens(scenario.proposals))
-        while self._happens(self.model.corrected):
-            self._be_corrected()
-        while self._happens(self.world.habits.follow_ups):
-            self._say("follow_up")
-            self._answer("explanation")
-        ending = draw(scenario.good_endings if success else scenario.bad_endings, self.rng)
-        for beat in beats(ending):
+        """Play a person's session: one task after another, and then the ending."""
+        habits, scenario = self.world.habits, self.world.scenarios[self.scenario]
+        tasks = self.phrases.topics[self.scenario].tasks
+        for task in cycle(self.rng.sample(tasks, len(tasks))):
+            self._do_task(task, propose=self._happens(scenario.proposals))
+            while self._happens(self.world.chance_of_correction(self.model, good=success)):
+                self._be_corrected()
+            while self._happens(habits.follow_ups):
+                self._say("follow_up")
+                self._answer("explanation")
+            if self._happens(1 / habits.tasks):
+                break
+            if self._happens(scenario.adoptions):
+                self._say("adoption")
+                self._hand_over()
+            self.blanks.clear()
+        for beat in beats(draw(scenario.endings(good=success, rated=habits.rated), self.rng)):
             self._end_with(beat)
 
-    def _do_task(self, *, propose: bool) -> None:
-        task = self.rng.choice(self.phrases.topics[self.scenario].tasks)
+    def run_script(self) -> None:
+        """Play a session that a script opens from its template, and that nobody answers."""
+        script = toolbox().script
+        self.transcript.user(self._pick(script.asks), ["script"])
+        self._work(script.steps)
+        self._reply(self._pick(script.replies))
+
+    def _do_task(self, task: ScriptedTask, *, propose: bool) -> None:
         ask = self._pick(task.asks)
         if self._happens(self.world.habits.leaks):
             ask += "\n\n" + self._line("leak")
-        self.transcript.user(ask)
+        self.transcript.user(ask, ["request"])
         if propose:
             self._answer("proposal")
             self._say("go_ahead")
@@ -46,6 +69,11 @@ class Conversation:
             self._work([f"{self.scenario}_leak"])
         self._work(task.steps)
         self._reply(self._pick(task.replies))
+
+    def _hand_over(self) -> None:
+        self.blanks["sha"] = f"{self.rng.getrandbits(28):07x}"
+        self._work(self.phrases.topics[self.scenario].hand_over)
+        self._answer("hand_over")
 
     def _be_corrected(self) -> None:
         self._say("correction")
@@ -61,8 +89,7 @@ class Conversation:
             case "late_up" | "late_down":
                 self.transcript.late_rating(int(beat == "late_up"))
             case "confirmation" | "adoption":
-                self._say(*(["praise"] if self._happens(self.model.praised) else []), beat)
-                self._answer("hand_over" if beat == "adoption" else "farewell")
+                self._accept(beat)
             case "praise?" if self._happens(self.model.praised):
                 self._say("praise")
             case "complaint?" if self._happens(self.model.resented):
@@ -73,6 +100,13 @@ class Conversation:
                 self.transcript.user(self._line("retraction"), ["complaint"])
             case "thanks":
                 self._say("thanks")
+
+    def _accept(self, meaning: str) -> None:
+        self._say(*(["praise"] if self._happens(self.model.praised) else []), meaning)
+        if meaning == "adoption":
+            self._hand_over()
+        else:
+            self._answer("farewell")
 
     def _work(self, steps: Iterable[str]) -> None:
         for name in steps:

@@ -1,16 +1,21 @@
-"""The users: a few heavy ones, a long tail, and each with their own luck with every model."""
+"""The team: a few busy people, each with a favourite model, a repository and their own luck."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from random import Random
+from typing import Final
 
 from nirboard.simulate.world import World, draw, read_data
 
-SESSIONS_PER_USER = 5
-MIN_USERS = 2000
-#: Traffic follows a power law. At 4,000 users the busiest holds 0.4% of it, 17 times the mean.
-SKEW = 1.6
+MIN_USERS: Final = 12
+#: Traffic follows a power law. Of 12 people, the busiest two hold a third of it.
+SKEW: Final = 1.6
+#: One person in so many runs a script, and so many share a repository.
+_PEOPLE_PER_SCRIPT: Final = 4
+_PEOPLE_PER_REPOSITORY: Final = 3
+#: The share of a person's sessions that are in a colleague's repository.
+_AWAY: Final = 0.15
 
 
 @dataclass(frozen=True)
@@ -18,6 +23,8 @@ class User:
     id: str
     language: str
     plan: str
+    favourite: str
+    repository: str
     #: What this user adds to the chance of success, by model.
     luck: dict[str, float]
 
@@ -26,8 +33,8 @@ class User:
 class SimulatedUsers:
     """Users are derived from their number on demand, so any size costs no memory.
 
-    Users 2n and 2n + 1 are equally busy and have opposite luck. User effects therefore cancel
-    exactly, and the truth needs no correction for them.
+    Users 2n and 2n + 1 are equally busy, speak one language and have opposite luck. User effects
+    therefore cancel exactly, and the truth needs no correction for them.
     """
 
     world: World
@@ -36,21 +43,28 @@ class SimulatedUsers:
 
     @property
     def pairs(self) -> int:
-        return max(self.sessions // SESSIONS_PER_USER, MIN_USERS) // 2
+        return max(self.sessions // self.world.habits.sessions_per_person, MIN_USERS) // 2
 
     def ids(self) -> Iterator[str]:
         return (self.user(number).id for number in range(2 * self.pairs))
 
-    def visitor(self, rng: Random) -> User:
-        pair = int(self.pairs * rng.random() ** SKEW)
-        return self.user(2 * pair + rng.getrandbits(1))
+    def visitor(self, rng: Random, *, runs_script: bool = False) -> User:
+        pairs = self.pairs // _PEOPLE_PER_SCRIPT if runs_script else self.pairs
+        return self.user(2 * int(pairs * rng.random() ** SKEW) + rng.getrandbits(1))
+
+    def workplace(self, user: User, rng: Random) -> str:
+        """Draw the repository of one of a user's sessions."""
+        return (self.visitor(rng) if rng.random() < _AWAY else user).repository
 
     def user(self, number: int) -> User:
-        rng = Random(f"{self.seed}:user:{number}")
+        rng, places = Random(f"{self.seed}:user:{number}"), _names()["repositories"]
+        round_, place = divmod(number // _PEOPLE_PER_REPOSITORY, len(places))
         return User(
             id=email(rng, number) if rng.random() < 0.3 else f"usr_{rng.getrandbits(56):014x}",
-            language=draw(self.world.habits.languages, rng),
+            language=draw(self.world.habits.languages, Random(f"{self.seed}:tongue:{number // 2}")),
             plan=rng.choice(("free", "team", "enterprise")),
+            favourite=draw({name: model.share for name, model in self.world.models.items()}, rng),
+            repository=f"{places[place]}-{round_ + 1}" if round_ else places[place],
             luck=self._luck(number),
         )
 

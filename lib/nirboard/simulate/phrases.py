@@ -20,10 +20,11 @@ class ScriptedTask(Section, frozen=True):
 
 
 class Topic(Section, frozen=True):
-    """One scenario in one language. `rework` is the steps taken after a correction."""
+    """One scenario in one language. It has the steps that follow a correction and an adoption."""
 
     tasks: list[ScriptedTask]
     rework: list[str]
+    hand_over: tuple[str, ...] = ()
     lines: dict[str, list[str]]
 
 
@@ -59,6 +60,7 @@ class Toolbox(Section, frozen=True):
     words: dict[str, list[str]]
     steps: dict[str, ScriptedStep]
     api_errors: list[str]
+    script: ScriptedTask
 
 
 @cache
@@ -72,7 +74,7 @@ def toolbox() -> Toolbox:
 
 
 class Blanks(dict[str, str]):
-    """Fills the {blanks} of phrases. A blank keeps its word, so a session stays on its subject."""
+    """Fills the {blanks} of phrases. A blank keeps its word, so a task stays on its subject."""
 
     def __init__(self, words: Mapping[str, Sequence[str]], rng: Random) -> None:
         self._words = words

@@ -25,6 +25,8 @@ class Visit:
     """All that is settled before the model acts."""
 
     user: User
+    is_script: bool
+    repository: str
     scenario: str
     started: datetime
     model: str
@@ -38,22 +40,35 @@ class Visit:
             **({} if self.probability is None else {"probability": self.probability}),
             "scenario": self.scenario,
             "track": "live",
-            "attributes": {"simulated": "true", "language": user.language, "plan": user.plan},
+            "attributes": {
+                "simulated": "true",
+                "language": user.language,
+                "plan": user.plan,
+                "repository": self.repository,
+            },
         }
 
 
 @dataclass(frozen=True)
 class Simulation:
-    """Each session has its own generator, so no split of the work changes a record."""
+    """A team's logs. Each session has its own generator, so no split of the work changes a record.
+
+    People choose their own model, unless it is `routed` or has a `flaw`, which is an experiment's.
+    `rated` replaces the world's share of attended sessions that log a verdict.
+    """
 
     sessions: int
     seed: int
     world: World = field(default_factory=default_world, repr=False)
     flaw: Flaw | None = None
+    routed: bool = False
+    rated: float | None = None
 
     def __post_init__(self) -> None:
         if self.sessions < 1:
             raise ConfigError(f"cannot simulate {self.sessions} sessions; ask for at least 1")
+        if not 0 <= (self.rated or 0) <= 1:
+            raise ConfigError(f"rated is {self.rated}; give a share of sessions, such as 0.15")
 
     def records(self, start: int = 0, stop: int | None = None) -> Iterator[dict[str, Any]]:
         """The native events of sessions `start` up to `stop`, ready for JSON."""
@@ -70,19 +85,25 @@ class Simulation:
         transcript = SimulatedLog(visit.user.id, visit.model, model, visit.started, rng)
         chance = self.world.chance(visit.model, visit.scenario) + visit.user.luck[visit.model]
         chance += self._design.drift(visit.progress)
-        talk = Conversation(self.world, model, visit.scenario, phrases, blanks, transcript, rng)
-        talk.play(success=(success := rng.random() < chance))
+        talk = Conversation(self._world, model, visit.scenario, phrases, blanks, transcript, rng)
+        success = rng.random() < chance
+        if visit.is_script:
+            talk.run_script()
+        else:
+            talk.play(success=success)
         if self._design.loses(visit.model, rng, success=success):
             return []
         transcript.entries[0].record.update(visit.session_fields())
         return transcript.entries
 
     def truth(self) -> Truth:
-        value, ranked = expected_values(self.world), self._design.ranked
+        value, ranked = expected_values(self._world), self._design.ranked
         return Truth(
             seed=self.seed,
             sessions=self.sessions,
             flaw=self.flaw,
+            routed=self._is_routed,
+            rated=self._world.habits.rated,
             value=value,
             nir={
                 metric: net_improvement(metric, values, ranked) for metric, values in value.items()
@@ -95,19 +116,36 @@ class Simulation:
         world = self.world
         luck = rng.random()
         since_start = timedelta(days=rng.randrange(world.days), hours=rng.triangular(0, 23, 14))
-        user, progress = self._population.visitor(rng), (since_start.days + 0.5) / world.days
+        progress = (since_start.days + 0.5) / world.days
+        is_script = rng.random() < world.habits.scripts
+        user = self._population.visitor(rng, runs_script=is_script)
         scenario = draw({name: s.share for name, s in world.scenarios.items()}, rng)
         routes = self._design.routes(scenario, progress)
         bounds = list(accumulate(routes.values()))
         model = list(routes)[bisect(bounds, luck * bounds[-1], hi=len(bounds) - 1)]
+        is_habit = not self._is_routed and (is_script or rng.random() < world.habits.loyalty)
         return Visit(
             user=user,
+            is_script=is_script,
+            repository=self._population.workplace(user, rng),
             scenario=scenario,
             started=world.start + since_start,
-            model=model,
-            probability=routes[model] if self._design.logs_probability else None,
+            model=user.favourite if is_habit else model,
+            probability=routes[model]
+            if self._is_routed and self._design.logs_probability
+            else None,
             progress=progress,
         )
+
+    @property
+    def _is_routed(self) -> bool:
+        return self.routed or self.flaw is not None
+
+    @cached_property
+    def _world(self) -> World:
+        if self.rated is None:
+            return self.world
+        return self.world.changed(habits=self.world.habits.changed(rated=self.rated))
 
     @cached_property
     def _design(self) -> Design:

@@ -1,16 +1,26 @@
 """What a perfect detector and unlimited data would find."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from statistics import fmean
-from typing import Any, get_args
+from typing import Any, Final
 
-from nirboard.simulate.world import Verdict, World, beats
+from nirboard.simulate.endings import Closing, mean_closing
+from nirboard.simulate.world import Scenario, SimulatedModel, World
 
 ByMetricAndModel = dict[str, dict[str, float]]
 
-_LOGGED = frozenset(get_args(Verdict))
-_LOWER_IS_BETTER = frozenset({"shell_error_rate"})
+#: Each metric's numerator and denominator, among the counts of an attended session.
+_RATIOS: Final = {
+    "success": ("good", "sessions"),
+    "no_rework": ("first_time", "tasks"),
+    "delivered_rate": ("delivered", "tasks"),
+    "confirmed_rate": ("confirmed", "sessions"),
+    "correction_rate": ("corrections", "reactions"),
+    "objection_rate": ("objections", "reactions"),
+}
+_LOWER_IS_BETTER: Final = frozenset({"shell_error_rate", "correction_rate", "objection_rate"})
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,8 @@ class Truth:
     seed: int
     sessions: int
     flaw: str | None
+    routed: bool  # a router drew each session's model, which people otherwise chose
+    rated: float  # the share of attended sessions with a logged verdict
     value: ByMetricAndModel
     nir: ByMetricAndModel
     secrets: list[str]
@@ -34,29 +46,12 @@ class Truth:
 
 def expected_values(world: World) -> ByMetricAndModel:
     """Each metric as it would be if the model served all traffic."""
-    return {
-        "success": {model: _among_verdicts(world, model) for model in world.models},
-        "confirmed_rate": {
-            model: sum(s.share * world.chance(model, name) for name, s in world.scenarios.items())
-            for model in world.models
-        },
-        "shell_error_rate": {name: model.slips for name, model in world.models.items()},
+    counts = {model: _expected_counts(world, model) for model in world.models}
+    ratios = {
+        metric: {model: own[numerator] / own[denominator] for model, own in counts.items()}
+        for metric, (numerator, denominator) in _RATIOS.items()
     }
-
-
-def _among_verdicts(world: World, model: str) -> float:
-    """The good share of the sessions that end with a logged verdict."""
-    good = bad = 0.0
-    for name, scenario in world.scenarios.items():
-        chance = world.chance(model, name)
-        good += scenario.share * chance * _logged_share(scenario.good_endings)
-        bad += scenario.share * (1 - chance) * _logged_share(scenario.bad_endings)
-    return good / (good + bad)
-
-
-def _logged_share(endings: Mapping[str, float]) -> float:
-    logged = (weight for name, weight in endings.items() if not _LOGGED.isdisjoint(beats(name)))
-    return sum(logged) / sum(endings.values())
+    return ratios | {"shell_error_rate": {name: m.slips for name, m in world.models.items()}}
 
 
 def net_improvement(
@@ -65,3 +60,45 @@ def net_improvement(
     baseline = fmean(values[model] for model in ranked)
     sign = -1 if metric in _LOWER_IS_BETTER else 1
     return {model: sign * (value - baseline) / baseline for model, value in values.items()}
+
+
+def _expected_counts(world: World, name: str) -> Mapping[str, float]:
+    """A person's luck only moves the chance of a good session, and so cancels in every count."""
+    model, total = world.models[name], Counter[str]()
+    for share, scenario, good in _kinds_of_session(world, name):
+        for ending, weight in scenario.endings(good=good, rated=world.habits.rated).items():
+            closing = mean_closing(
+                ending, good=good, praised=model.praised, resented=model.resented
+            )
+            counts = _counts(world, model, scenario, closing, good=good)
+            total.update({count: share * weight * amount for count, amount in counts.items()})
+    return total
+
+
+def _kinds_of_session(world: World, model: str) -> Iterator[tuple[float, Scenario, bool]]:
+    for name, scenario in world.scenarios.items():
+        yield scenario.share * world.chance(model, name), scenario, True
+        yield scenario.share * (1 - world.chance(model, name)), scenario, False
+
+
+def _counts(
+    world: World, model: SimulatedModel, scenario: Scenario, closing: Closing, *, good: bool
+) -> dict[str, float]:
+    habits, slip = world.habits, world.chance_of_correction(model, good=good)
+    earlier = habits.tasks - 1
+    corrections = habits.tasks * slip / (1 - slip)
+    questions = habits.tasks * (scenario.proposals + habits.follow_ups / (1 - habits.follow_ups))
+    # With no last word, a session is confirmed by an adoption that no correction follows.
+    adopted, more = scenario.adoptions, earlier / habits.tasks
+    left_standing = (1 - slip) * more * adopted / (1 - more * (1 - adopted) * (1 - slip))
+    return {
+        "sessions": 1,
+        "good": good,
+        "confirmed": closing.accepted + closing.silent * left_standing,
+        "tasks": habits.tasks,
+        "first_time": (1 - slip) * (earlier + closing.unopposed),
+        "delivered": earlier * (1 - slip * (1 - adopted)) + closing.accepted,
+        "reactions": earlier + corrections + questions + closing.reactions,
+        "corrections": corrections + closing.corrections,
+        "objections": corrections + closing.objections,
+    }

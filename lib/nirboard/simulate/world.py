@@ -4,21 +4,13 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from random import Random
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import AwareDatetime, PositiveFloat, PositiveInt, TypeAdapter, model_validator
+from pydantic import AwareDatetime, Field, PositiveFloat, PositiveInt, model_validator
 
 from nirboard.config import Section, Share
-
-Verdict = Literal["passed", "failed", "up", "down", "late_up", "late_down"]
-Remark = Literal["confirmation", "adoption", "correction", "retraction", "thanks", "silence"]
-Beat = Verdict | Remark | Literal["praise?", "complaint?"]
-
-
-@cache
-def beats(ending: str) -> list[Beat]:
-    return TypeAdapter(list[Beat]).validate_python(ending.split())
+from nirboard.simulate.endings import is_rated
 
 
 class SimulatedModel(Section, frozen=True):
@@ -39,12 +31,25 @@ class Scenario(Section, frozen=True):
     share: Share
     success: Share
     proposals: Share
+    adoptions: Share
     good_endings: dict[str, float]
     bad_endings: dict[str, float]
+
+    def endings(self, *, good: bool, rated: float) -> dict[str, float]:
+        """Each ending's chance, where a share `rated` of sessions logs a verdict, good or bad."""
+        weights, shares = self.good_endings if good else self.bad_endings, (1 - rated, rated)
+        totals = [sum(w for e, w in weights.items() if is_rated(e) == kind) for kind in (0, 1)]
+        return {e: w * shares[is_rated(e)] / totals[is_rated(e)] for e, w in weights.items()}
 
 
 class Habits(Section, frozen=True):
     languages: dict[str, Share]
+    sessions_per_person: PositiveInt
+    rated: Share
+    scripts: Share
+    loyalty: Share
+    tasks: Annotated[float, Field(ge=1)]
+    struggle: Share
     ease: Share
     taste: Share
     follow_ups: Share
@@ -63,6 +68,10 @@ class World(Section, frozen=True):
         """The chance that a session of the average user is a success."""
         return self.scenarios[scenario].success + self.models[model].lift[scenario]
 
+    def chance_of_correction(self, model: SimulatedModel, *, good: bool) -> float:
+        """The chance that a reply is corrected, which is higher in a session that ends badly."""
+        return model.corrected * (1 - self.habits.struggle if good else 1 + self.habits.struggle)
+
     @model_validator(mode="after")
     def _keeps_the_truth_exact(self) -> Self:
         for parts in (self.models, self.scenarios):
@@ -72,6 +81,8 @@ class World(Section, frozen=True):
         chances = [self.chance(m, s) for m in self.models for s in self.scenarios]
         if min(chances) < reach or max(chances) > 1 - reach:
             raise ValueError("user effects would push a chance of success outside 0 to 1")
+        if any(self.chance_of_correction(m, good=False) >= 1 for m in self.models.values()):
+            raise ValueError("a model that is corrected on every reply would never finish")
         return self
 
 

@@ -2,47 +2,91 @@
 
 from dataclasses import asdict, replace
 from datetime import date
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
 
 from nirboard.cli import options as opt
-from nirboard.cli.console import TerminalProgress, err, out, plain
+from nirboard.cli.console import TerminalProgress, err, out, plain, print_json
 from nirboard.cli.finish import finish
+from nirboard.errors import ConfigError, SetupError
 
 if TYPE_CHECKING:
+    from nirboard.configuration import Configuration
     from nirboard.demo.story import Chapter
+    from nirboard.simulate import Simulation
+
+_SESSIONS = 1500
 
 
 def demo(
-    sessions: opt.Sessions = 20_000,
+    sessions: Annotated[
+        int | None, Option(min=1, help=f"How many to simulate. Default: {_SESSIONS:,}.")
+    ] = None,
     seed: opt.Seed = 0,
     plant: opt.Plant = None,
+    story: Annotated[
+        bool, Option("--story", help="Six weeks: a canary, a new model and a bad batch.")
+    ] = False,
     home: opt.Home = opt.DEMO_HOME,
     config: opt.Config = None,
     master: opt.Master = None,
     as_json: opt.Json = False,
 ) -> None:
-    """Five simulated weeks: a canary, a new model, a bad batch, and the planted effects found."""
+    """A simulated team's first board at once, and then the real job with its gate and MLflow."""
     from nirboard.configuration import Configuration
-    from nirboard.demo.run import run_demo
-    from nirboard.demo.story import run_story
     from nirboard.simulate import Simulation
-    from nirboard.simulate.story import Story, plot
+    from nirboard.simulate.story import plot
 
-    settings, progress = Configuration.load(config, master=master), TerminalProgress()
-    simulation = Simulation(sessions, seed, flaw=plant.value if plant else None)
+    if story and (plant or (sessions or plot().sessions) < plot().min_sessions):
+        raise ConfigError(
+            f"--story takes {plot().min_sessions:,} --sessions or more, and no --plant"
+        )
+    settings = Configuration.load(config, master=master)
+    size = sessions or (plot().sessions if story else _SESSIONS)
+    simulation = Simulation(size, seed, flaw=plant.value if plant else None, routed=True)
+    (_tell_story if story else _show_board)(home, simulation, settings, as_json=as_json)
+
+
+def _show_board(
+    home: Path, simulation: "Simulation", config: "Configuration", *, as_json: bool
+) -> None:
+    from nirboard.cli.printing.board import print_run
+    from nirboard.demo.first_board import first_board
+    from nirboard.demo.run import run_demo
+
+    progress = TerminalProgress()
+    first = first_board(home, simulation, progress)
+    if not as_json:
+        print_run(first, home)
+    progress.note("\nThat board was made in memory. The real job now runs on the same logs.")
+    try:
+        result = replace(run_demo(home, simulation, config, progress), extra={"story": []})
+    except SetupError as error:
+        progress.warn(f"The job, with its quality gate and MLflow, did not run: {error}")
+        progress.note("Then run `nirboard demo` again. `preview` and `inspect` work as it is.")
+        if as_json:
+            print_json(first.to_dict() | {"story": []})
+        return
+    finish(result, home, as_json=as_json)
+
+
+def _tell_story(
+    home: Path, simulation: "Simulation", config: "Configuration", *, as_json: bool
+) -> None:
+    from nirboard.demo.story import run_story
+    from nirboard.simulate.story import Story
+
+    progress = TerminalProgress()
     chapters: list[Chapter] = []
 
     def tell(chapter: "Chapter") -> None:
         chapters.append(chapter)
         _print_chapter(chapter, as_json=as_json)
 
-    if plant or sessions < plot().min_sessions:
-        if not plant:
-            progress.note(f"One board only: the story takes {plot().min_sessions:,} sessions.")
-        result = run_demo(home, simulation, settings, progress)
-    else:
-        progress.note("Five simulated weeks, with fictional models. It takes a few minutes.")
-        result = run_story(home, Story(simulation), settings, progress, tell)
+    progress.note("Six simulated weeks, with fictional models. It takes a few minutes.")
+    result = run_story(home, Story(simulation), config, progress, tell)
     finish(replace(result, extra={"story": list(map(asdict, chapters))}), home, as_json=as_json)
 
 

@@ -97,20 +97,28 @@ def estimate(
 
 def simulate(
     folder: Annotated[Path, Argument(metavar="OUT", help="Where the Delta table goes.")],
-    sessions: opt.Sessions = 20_000,
+    sessions: opt.Sessions = 1000,
     seed: opt.Seed = 0,
     plant: opt.Plant = None,
+    routed: Annotated[
+        bool, Option("--routed", help="Draw each session's model. Default: people choose.")
+    ] = False,
+    rated: Annotated[
+        float | None, Option(min=0, max=1, help="The share with a verdict. Default: 0.03.")
+    ] = None,
     config: opt.Config = None,
     master: opt.Master = None,
     as_json: opt.Json = False,
 ) -> None:
     """Write simulated raw logs with planted effects, and the truth beside them."""
     from nirboard.configuration import Configuration
-    from nirboard.demo.raw_table import TRUTH_FILE, simulate
+    from nirboard.demo.first_board import TRUTH_FILE
+    from nirboard.demo.raw_table import simulate
     from nirboard.simulate import Simulation
 
     spark = Configuration.load(config, master=master).settings.spark
-    simulation = Simulation(sessions, seed, flaw=plant.value if plant else None)
+    flaw = plant.value if plant else None
+    simulation = Simulation(sessions, seed, flaw=flaw, routed=routed, rated=rated)
     simulate(folder, simulation, spark, TerminalProgress())
     truth = folder / TRUTH_FILE
     if as_json:

@@ -62,6 +62,7 @@ lines:
 topics:
   coding:
     rework: [test]
+    hand_over: [commit]
     tasks:
       - asks:
           - "{func} crashes when the value is None. Can you fix it?"

@@ -4,3 +4,4 @@ given: [amara, bastian, chiara, devraj, elif, farid, greta, haruto, ines, jialin
 family: [abara, brandvold, castellano, dhillon, eriksen, fujimori, gallardo, halloran, ivanova,
          jankowski, kaplan, lindqvist, mwangi, nakamura, okafor, pereira, rahimi, szabo, zhuang]
 domains: [fernhill.example, quillmere.example, ostrava-freight.example, mail.tidewater.example]
+repositories: [storefront, ledger, dispatch, mobile-app, data-platform, infra, design-system]

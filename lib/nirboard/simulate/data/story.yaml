@@ -1,13 +1,17 @@
-# The demo's story. It opens a week before the world of world.yaml, whose days are its last four
+# The demo's story. It opens two weeks before the world of world.yaml, whose days are its last four
 # weeks. Every model, price and effect here is fictional.
 
+sessions: 6000
 # With fewer sessions, the opening week could rank no one and decide no canary.
-min_sessions: 5000
+min_sessions: 4000
+
+# In the week before the opening, people choose their own model.
+habits_part: 0.15  # of all sessions
 
 opening:
   start: 2026-08-24T00:00:00Z
   days: 7
-  part: 0.25  # of all sessions
+  part: 0.2
   # The router's shares.
   shares:
     alder-pro: 0.45
@@ -30,7 +34,7 @@ candidate_traits:
   lift: {coding: -0.23, work: -0.22, chat: -0.16}
   slips: 0.21
   api_errors: 0.01
-  corrected: 0.26
+  corrected: 0.48
   praised: 0.08
   resented: 0.58
   output_tokens: 170
@@ -41,6 +45,7 @@ candidate_traits:
 # The logs come in these deliveries, each on a Monday. It holds the sessions that began before that
 # day and were in no earlier one. A torn one has a single day's, with the end of each record lost.
 deliveries:
+  habits: 2026-08-24
   opening: 2026-08-31
   launch: 2026-09-14
   torn: 2026-09-21

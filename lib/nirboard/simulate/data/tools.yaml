@@ -22,7 +22,23 @@ api_errors:
   - "502 Bad Gateway: upstream closed the connection"
   - "Request timed out after 60s"
 
+# What a script asks for, in every language.
+script:
+  asks: ["Nightly audit of {module}: run its tests and report. Do not ask questions."]
+  steps: [git, test]
+  replies: ["Audit of `{module}` finished. All {count} tests pass."]
+
 steps:
+  commit:
+    calls:
+      - command: git commit -am "Update {module}"
+        output: "[{branch} {sha}] Update {module}\n 2 files changed, {count} insertions(+)"
+    slips:
+      - command: git comit -am "Update {module}"
+        output: "git: 'comit' is not a git command. See 'git --help'."
+        exit_code: 1
+        meaning: model_fault
+
   search:
     calls:
       - command: grep -rn "{func}" {package}/

@@ -20,6 +20,7 @@ lines:
 topics:
   coding:
     rework: [test]
+    hand_over: [commit]
     tasks:
       - asks: ["{func} 传入 None 的时候会报错，帮我修一下。", "{module} 的测试从{day}起一直失败，看看原因。"]
         steps: [search, edit, test]

@@ -1,0 +1,64 @@
+"""The demo's logs as a file, and their board in memory. Nothing here needs Spark or Java."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Final
+
+import orjson
+
+from nirboard.errors import InputError, LakeError
+from nirboard.home import InHome
+from nirboard.pipeline.preview import preview
+from nirboard.progress import Progress
+from nirboard.report.result import RunResult
+from nirboard.simulate import Simulation, Truth
+
+# Delta leaves a name that starts with an underscore alone, even in a vacuum.
+TRUTH_FILE: Final = "_truth.json"
+EVENTS_FILE: Final = "events.jsonl"
+_PAGE: Final = "_preview.html"
+
+
+def raw_logs_of(home: Path) -> Path:
+    """Beside the home, not in it: they hold the planted secrets."""
+    home = home.resolve()
+    return home.with_name(f"{home.name}-logs")
+
+
+def first_board(home: Path, simulation: Simulation, progress: Progress) -> RunResult:
+    """Write a simulation's logs beside the home, and preview them under the shipped settings."""
+    refuse_a_teams_home(home)
+    folder = raw_logs_of(home)
+    with progress.step(f"Simulating {simulation.sessions:,} sessions"):
+        truth = plant_truth(folder, simulation)
+        with (folder / EVENTS_FILE).open("wb") as file:
+            file.writelines(orjson.dumps(record) + b"\n" for record in simulation.records())
+    result = preview(
+        folder / EVENTS_FILE, report=folder / _PAGE, progress=progress, design="randomised"
+    )
+    return replace(result, summary=replace(result.summary, planted=truth.nir))
+
+
+def plant_truth(folder: Path, simulation: Simulation) -> Truth:
+    """Write a simulation's truth into a folder that is new, or held an earlier simulation."""
+    refuse_other_files(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    truth = simulation.truth()
+    (folder / TRUTH_FILE).write_text(json.dumps(truth.to_dict(), indent=2), encoding="utf-8")
+    return truth
+
+
+def refuse_other_files(folder: Path) -> None:
+    """Raise InputError if the folder holds anything but a simulation."""
+    taken = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+    if taken and not (folder / TRUTH_FILE).is_file():
+        raise InputError(f"{folder} holds something other than simulated logs; name a new folder")
+
+
+def refuse_a_teams_home(home: Path) -> None:
+    """Raise LakeError if a home is in use, and no demo has been run in it."""
+    signs = (InHome.KEY, InHome.REPORTS, f"{InHome.LAKE}/events")
+    is_used = any((home / sign).exists() for sign in signs)
+    if is_used and not (raw_logs_of(home) / TRUTH_FILE).is_file():
+        raise LakeError(f"{home} holds real logs; give the demo another --home")
