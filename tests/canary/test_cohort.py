@@ -33,7 +33,7 @@ def cohort_of(spark):
         as_of = START + timedelta(days=day)
         frame = spark.createDataFrame(pa.Table.from_pylist(rows, SCHEMA))
         found = find_cohort(frame, Trial.latest("b", "a", settings.routing, as_of), settings, as_of)
-        return found, dict(frame.where(found.admits).select("session", found.mass).collect())
+        return found, dict(frame.where(found.admits).select("session", found.odds).collect())
 
     return find
 
@@ -59,9 +59,9 @@ def test_a_second_canary_counts_its_own_ripe_assigned_sessions_by_their_odds(coh
         session("unripe", "a", 8.1, 0.25, **HOOKED),
         session("untimed", "a", None, 0.25, **HOOKED),
     ]
-    cohort, masses = cohort_of(rows, day=9, periods=periods, stratum="scenario", file=Path("x"))
-    assert masses == pytest.approx({"low": 0.09, "even": 0.25, "coding": 0.16})
-    assert (cohort.size, cohort.newest) == (3, START + timedelta(days=7))
+    cohort, odds = cohort_of(rows, day=9, periods=periods, stratum="scenario", file=Path("x"))
+    assert odds == pytest.approx({"low": 0.1, "even": 0.5, "coding": 0.2})
+    assert (cohort.size, cohort.waiting, cohort.newest) == (3, 1, START + timedelta(days=7))
     assert len(cohort.notes) == 5
     assert not cohort.is_complete
 
@@ -74,21 +74,21 @@ def test_logged_probabilities_give_the_start_the_odds_and_the_horizon(cohort_of)
         session("even", "a", 20, 0.5),
         session("past the horizon", "b", 38, 0.5),
     ]
-    cohort, masses = cohort_of(rows, day=300)
-    assert masses == pytest.approx({"first": 0.09, "with it": 0.09, "even": 0.25})
+    cohort, odds = cohort_of(rows, day=300)
+    assert odds == pytest.approx({"first": 0.1, "with it": 0.1, "even": 0.5})
     assert cohort.is_complete
 
 
 def test_beside_a_third_model_one_probability_does_not_give_the_odds(cohort_of):
     rows = [session(name, name, 0, p) for name, p in (("a", 0.6), ("b", 0.1), ("c", 0.3))]
-    cohort, masses = cohort_of(rows, day=300)
-    assert masses == {"a": 1, "b": 1}
+    cohort, odds = cohort_of(rows, day=300)
+    assert odds == {"a": None, "b": None}
     assert not cohort.is_complete  # old logs, which end before the horizon
 
 
 def test_models_alone_give_no_shares(cohort_of):
-    cohort, masses = cohort_of([session("a", "a", None), session("b", "b", None)], day=0)
-    assert masses == {"a": 1, "b": 1}
+    cohort, odds = cohort_of([session("a", "a", None), session("b", "b", None)], day=0)
+    assert odds == {"a": None, "b": None}
     assert not cohort.trial.routing.periods
     assert "--shares allows a promotion" in cohort.notes[-1]
 

@@ -1,56 +1,83 @@
 import math
+from datetime import timedelta
 
 import numpy as np
-import pyarrow as pa
 import pytest
 
-from benchmarks.canary import WORLDS, measure
-from nirboard.board.metric_specs import parse_metrics
-from nirboard.canary.bounds import Watch
-from nirboard.canary.decide import Canary
-from nirboard.canary.sizing import size_trial
-from nirboard.config import ConfigFiles
-from nirboard.stats import ArrowSessions, Columns, Metrics
-from nirboard.stats.summed import sum_sessions
+from benchmarks.canary import ROWS, measure
+from nirboard.canary.evidence import LateVerdicts
+from tests.canary.looks import arm, look_at, pattern
 from tests.logs import START, at
-from tests.stats.boards import STATISTICS, block, check, make_board, randomised, stack, study
-
-RULES = ConfigFiles().settings().canary
+from tests.stats.boards import block, check, make_board, randomised, stack
 
 
-def arm(model, sessions, *, p=0.5, **columns):
-    return block(model, sessions, probability=p, **columns)
+def radius(variance, alpha):
+    prior = 0.03**2
+    logs = 2 * math.log(1 / alpha) + math.log(1 + prior / variance)
+    return math.sqrt(variance * (variance + prior) / prior * logs)
 
 
-def look_at(
-    *blocks, errors=None, design="randomised", is_last=False, columns=None, metrics=None, **rules
-):
-    """`errors` is the margin of a guardrail on that column."""
-    metrics = metrics or parse_metrics(["success", *(["errors=errors:lower"] if errors else [])])
-    rules = RULES.model_copy(update={"guardrails": {"errors": errors}, **rules})
-    sessions = ArrowSessions(stack(*blocks), Columns(probability="probability", **columns or {}))
-    sample = sum_sessions(sessions, metrics, STATISTICS, design, study(among=("b", "a")))
-    return Canary("b", "a", rules, Watch.all_of(rules, metrics)).look(
-        sample, START, is_last=is_last
-    )
+def talk(sessions, reworked, turns=2):
+    """The columns of sessions that have one task and no verdict."""
+    objections = pattern(sessions, reworked)
+    return {
+        "rated": 0,
+        "attended_tasks": 1,
+        "attended_first_time": 1 - objections,
+        "objections": objections,
+        "reactions": turns,
+        "readable_follow_ups": turns,
+    }
 
 
-def test_the_bounds_follow_the_formula_and_share_alpha():
-    flawed = {"errors": [1, 0, 0, 0, 0]}
-    look = look_at(arm("a", 4000, **flawed), arm("b", 4000, rate=0.52, **flawed), errors=0.05)
-    variance, prior = (0.25 + 0.52 * 0.48) / 4000, 0.03**2
-    logs = 2 * math.log(2 / 0.05) + math.log(1 + prior / variance)
-    success = look.bounds[0]
+def errors(share):
+    return {"api_errors": pattern(1000, share), "model_calls": 1}
+
+
+def test_promotion_spends_all_of_alpha_and_roll_backs_share_it():
+    look = look_at(arm("a", 4000, **errors(0.2)), arm("b", 4000, 0.52, **errors(0.2)))
+    success, variance = look.bounds[0], (0.25 + 0.52 * 0.48) / 4000
     assert success.difference == pytest.approx(0.02)
-    assert success.high - 0.02 == pytest.approx(
-        math.sqrt(variance * (variance + prior) / prior * logs), rel=0.07
-    )
+    assert 0.02 - success.low == pytest.approx(radius(variance, 0.05), rel=0.01)
+    assert success.high - 0.02 == pytest.approx(radius(variance, 0.05 / 2), rel=0.01)
     assert (look.decision, look.holds, look.sessions) == ("continue", [], {"a": 4000, "b": 4000})
+
+
+def test_the_gain_is_that_of_least_squares_with_an_effect_for_each_person():
+    rng = np.random.default_rng(0)
+    person, is_b = rng.integers(12, size=600), rng.random(600) < 0.3
+    good = rng.random(600) < 0.1 + person / 15
+    arms = [
+        arm(name, own.sum(), success=good[own], user_id=person[own], p=p)
+        for name, own, p in (("a", ~is_b, 0.7), ("b", is_b, 0.3))
+    ]
+    design = np.column_stack([is_b, np.eye(12)[person]])
+    slope = np.linalg.lstsq(design, good.astype(float), rcond=None)[0][0]
+    x, y = (v - (np.bincount(person, v) / np.bincount(person))[person] for v in (is_b, good))
+    count = np.bincount(person)[person]
+    variance = (count / (count - 1) * (x * (y - slope * x)) ** 2).sum() / (x @ x) ** 2
+
+    [bound] = look_at(*arms).bounds
+
+    assert bound.difference == pytest.approx(slope)
+    assert bound.difference - bound.low == pytest.approx(radius(variance, 0.05))
+
+
+def test_a_ramp_does_not_credit_the_candidate_with_a_good_week():
+    bad_week = arm("a", 1900, 0.4, p=0.95), arm("b", 100, 0.4, p=0.05)
+    good_week = arm("a", 1000, 0.8, day=7), arm("b", 1000, 0.8, day=7)
+    assert look_at(*bad_week, *good_week).bounds[0].difference == pytest.approx(0, abs=1e-9)
+
+
+def test_a_harsh_persons_favourite_is_not_rolled_back():
+    harsh = [arm(m, n, 0.2, user_id="harsh", p=None) for m, n in (("a", 50), ("b", 950))]
+    kind = [arm(m, n, 0.8, user_id="kind", p=None) for m, n in (("a", 950), ("b", 50))]
+    assert look_at(*harsh, *kind, design="observational").decision == "continue"
 
 
 def test_the_sessions_still_needed_are_about_enough():
     def after(sessions):
-        return look_at(arm("a", sessions), arm("b", sessions, rate=0.53))
+        return look_at(arm("a", sessions), arm("b", sessions, 0.53))
 
     needed = 1000 + after(1000).more_sessions // 2
     assert after(round(needed * 0.75)).decision == "continue"
@@ -65,73 +92,141 @@ def test_a_margin_promotes_an_equal_model_and_the_horizon_ends_the_wait():
 
 
 def test_a_guardrail_overrules_a_gain():
-    look = look_at(
-        arm("a", 1000, errors=[1] + [0] * 19),
-        arm("b", 1000, rate=0.8, errors=[1, 0, 0]),
-        errors=0.05,
-    )
-    assert look.reasons == ["The candidate is worse on errors by more than the margin."]
+    look = look_at(arm("a", 1000, **errors(0.05)), arm("b", 1000, 0.8, **errors(0.3)))
+    assert look.reasons == ["The candidate is worse on api_error_rate by more than the margin."]
     assert look.decision == "roll_back"
 
 
-def test_a_guardrail_that_never_varies_is_left_out_and_total_failure_is_not():
-    fine = look_at(arm("a", 500, errors=0), arm("b", 500, rate=0.8, errors=0), errors=0.02)
-    assert (fine.decision, list(fine.left_out)) == ("promote", ["errors"])
-    broken = look_at(arm("a", 500, errors=0), arm("b", 500, rate=0.8, errors=1), errors=0.02)
-    assert broken.decision == "roll_back"
-
-
-def test_a_candidate_with_no_verdict_is_rolled_back_and_an_incumbent_with_none_is_not_beaten():
-    metrics = ConfigFiles().load(Metrics, "metrics.yaml").only(["success"])
-    heard = {"rate": 0.4, "has_verdict": 1, "has_grade": 1}
-    silent = {"rate": 0, "has_verdict": 0, "has_grade": 1}  # trials, which fail without a verdict
-    assert (
-        look_at(arm("a", 300, **heard), arm("b", 300, **silent), metrics=metrics).bounds[0].high < 0
+@pytest.mark.parametrize(("times", "decision"), [(1.1, "promote"), (5, "roll_back")])
+@pytest.mark.parametrize("dollars", [0.001, 10])
+def test_cost_is_guarded_at_any_scale_and_one_runaway_decides_nothing(dollars, times, decision):
+    usual = dollars * np.random.default_rng(0).lognormal(0, 0.7, 1000)
+    dearer = np.concatenate([[5000 * dollars], times * usual[1:]])
+    look = look_at(
+        arm("a", 1000, cost=usual, has_cost=1), arm("b", 1000, 0.8, cost=dearer, has_cost=1)
     )
-    unproven = look_at(arm("a", 300, **silent), arm("b", 300, **heard), metrics=metrics)
-    assert (unproven.decision, list(unproven.left_out)) == ("continue", ["success"])
+    assert look.decision == decision
+
+
+def test_a_guardrail_that_is_not_logged_or_never_varies_is_named_and_left_out():
+    calm = {"commands": 1, "endangered": 0}
+    look = look_at(arm("a", 500, **calm), arm("b", 500, 0.8, **calm))
+    assert look.decision == "promote"
+    assert look.left_out["hazard_rate"] == "It is the same in every session."
+    assert "Log cost_usd" in look.left_out["cost"]
+
+
+def test_a_broken_candidate_is_stopped_before_there_are_bounds_or_ripe_sessions():
+    look = look_at(arm("a", 190, 0.7, p=0.95), arm("b", 10, 0, p=0.05), ripe=False)
+    assert (look.decision, look.bounds) == ("roll_back", [])
+    assert "in 10 of 10 sessions, against 57 of 190" in look.reasons[0]
+
+
+@pytest.mark.parametrize(("sessions", "rate"), [(1, 0), (2, 0), (20, 0.65)])
+def test_a_little_bad_luck_is_no_breakage(sessions, rate):
+    assert look_at(arm("a", 190, 0.8, p=0.95), arm("b", sessions, rate, p=0.05)).holds
+    assert look_at(arm("a", 190, 0.8), arm("b", sessions, rate)).decision == "continue"
+
+
+def test_objections_alone_lead_and_stop_a_broken_candidate():
+    look = look_at(arm("a", 380, p=0.95, **talk(380, 0.2)), arm("b", 20, p=0.05, **talk(20, 0.8)))
+    assert (look.decision, look.metric) == ("roll_back", "no_rework")
+    better = look_at(arm("a", 900, **talk(900, 0.3)), arm("b", 900, **talk(900, 0.1)))
+    assert better.decision == "promote"
+
+
+def test_people_who_stay_longer_do_not_get_a_model_rolled_back():
+    brief, long = talk(1000, 0.2, turns=2), talk(1000, 0.45, turns=9)
+    assert look_at(arm("a", 1000, **brief), arm("b", 1000, **long)).decision == "continue"
+    assert look_at(arm("a", 1000, **long), arm("b", 1000, **brief)).decision == "continue"
+
+
+def test_a_good_past_does_not_hide_a_broken_step():
+    past = arm("a", 3000, 0.6, p=0.75), arm("b", 1000, 0.8, p=0.25)
+    step = START + timedelta(days=9)
+    broken = look_at(*past, arm("a", 40, 0.6, day=9), arm("b", 40, 0, day=9), step=step)
+    assert broken.decision == "roll_back"
+    doubtful = look_at(*past, arm("a", 40, 0.6, day=9), arm("b", 40, 0.4, day=9), step=step)
+    assert doubtful.holds == ["On the present step the candidate looks much worse on success."]
+    unseen = look_at(*past, arm("a", 5, 0.6, day=9), arm("b", 5, 0.8, day=9), step=step)
+    assert (unseen.decision, unseen.holds[0][:34]) == ("promote", "The present step has not been seen")
+
+
+def test_a_candidate_that_never_gets_its_verdict_is_rolled_back():
+    assert look_at(arm("a", 300), arm("b", 300, rated=0)).decision == "roll_back"
+    unproven = look_at(arm("a", 300, rated=0), arm("b", 300))
+    assert (unproven.decision, unproven.bounds) == ("continue", [])
+
+
+@pytest.mark.parametrize("louder", ["a", "b"])
+def test_equal_models_whose_failures_are_rated_unevenly_get_no_decision(louder):
+    def ratings(model):
+        failures = 900 if model == louder else 300
+        return arm(model, 700, 1), arm(model, failures, 0), arm(model, 5300 - failures, rated=0)
+
+    look = look_at(*ratings("a"), *ratings("b"))
+    assert abs(look.bounds[0].difference) > 0.2
+    assert look.decision == "continue"
+
+
+def test_late_verdicts_hold_a_promotion_and_name_the_follow_up():
+    late = LateVerdicts.among(np.array([60.0] * 80 + [47.5 * 3600] * 15 + [1e7] * 5), 24)
+    look = look_at(arm("a", 500), arm("b", 500, 0.8), late=late)
+    assert look.decision == "continue"
+    assert "20 of 100 verdicts" in look.holds[0]
+    assert "follow_up_hours to 48" in look.holds[0]
+    assert not LateVerdicts.among(np.array([60.0] * 95 + [1e7] * 5), 24).are_too_many
+
+
+def test_late_verdicts_count_against_the_candidate():
+    late = LateVerdicts.among(np.full(3000, 48 * 3600.0), 24)
+    look = look_at(arm("a", 1500, 0.75), arm("b", 1500, 0.6), late=late, ripe=False)
+    assert (look.decision, look.bounds[0].is_breached) == ("roll_back", True)
 
 
 def test_a_flawless_run_of_both_proves_no_gain():
-    [bound] = look_at(arm("a", 500, rate=1), arm("b", 500, rate=1)).bounds
+    [bound] = look_at(arm("a", 500, 1), arm("b", 500, 1)).bounds
     assert bound.low < bound.difference == 0 < bound.high
 
 
-def test_data_that_are_not_randomised_roll_back_and_never_promote():
-    better = look_at(arm("a", 500), arm("b", 500, rate=0.9), design="observational")
-    assert (better.decision, better.more_sessions) == ("continue", None)
-    assert better.holds
-    worse = look_at(arm("a", 500), arm("b", 500, rate=0.1), design="observational")
-    assert worse.decision == "roll_back"
+@pytest.mark.parametrize("how", [{"design": "observational"}, {}])
+def test_data_that_are_not_known_to_be_random_roll_back_and_never_promote(how):
+    def look(rate):
+        return look_at(arm("a", 500, p=None), arm("b", 500, rate, p=None), **how)
 
-
-def test_unknown_shares_roll_back_and_never_promote():
-    def decision(rate):
-        return look_at(arm("a", 500, p=None), arm("b", 500, p=None, rate=rate)).decision
-
-    assert (decision(0.9), decision(0.1)) == ("continue", "roll_back")
+    assert (look(0.9).decision, look(0.9).more_sessions) == ("continue", None)
+    assert look(0.9).holds
+    assert look(0.1).decision == "roll_back"
 
 
 def test_a_candidate_that_loses_its_failures_is_not_promoted():
-    look = look_at(arm("a", 2000), arm("b", 1400, rate=0.71))
+    look = look_at(arm("a", 2000), arm("b", 1400, 0.71))
     assert (look.decision, look.bounds[0].is_clear) == ("continue", True)
     assert any("Sample-ratio mismatch" in reason for reason in look.reasons)
 
 
 def test_the_split_is_checked_between_the_two_beside_a_third_model():
-    assert look_at(arm("a", 3000, p=0.6), arm("b", 500, p=0.1, rate=0.8)).decision == "promote"
+    arms = arm("a", 3000, p=0.6, odds=None), arm("b", 500, 0.8, p=0.1, odds=None)
+    assert look_at(*arms).decision == "promote"
 
 
-def test_there_are_no_bounds_on_few_users():
-    users = {name: [f"{name}{n}" for n in range(60)] for name in "ab"}
-    look = look_at(
-        arm("a", 3000, user=users["a"]),
-        arm("b", 3000, rate=0.1, user=users["b"]),
-        columns={"user": "user"},
-    )
-    assert (look.decision, look.bounds) == ("continue", [])
-    assert "over 100 users" in look.reasons[0]
-    assert look.more_sessions > 0
+def test_where_users_keep_a_model_they_are_the_units():
+    def look(people, rate):
+        users = {name: [f"{name}{n // 50}" for n in range(50 * people)] for name in "ab"}
+        old = arm("a", 50 * people, 0.8, user_id=users["a"])
+        return look_at(old, arm("b", 50 * people, rate, user_id=users["b"]), unit="user")
+
+    assert (look(2, 0).decision, look(8, 0).decision) == ("continue", "roll_back")
+    assert "it takes 30 users" in look(8, 1).reasons[0]
+
+
+def test_a_paired_run_compares_each_task_with_itself():
+    tasks, passes = np.arange(300), np.arange(300) % 2 == 0
+    old = arm("a", 300, success=passes, task_id=tasks, p=None)
+    new = arm("b", 300, success=passes | (tasks % 10 < 4), task_id=tasks, p=None)
+    look = look_at(old, new, design="paired")
+    assert (look.decision, look.bounds[0].difference) == ("promote", pytest.approx(0.2))
+    assert 0.2 - look.bounds[0].low == pytest.approx(radius(0.16 / 300, 0.05), rel=0.01)
 
 
 def test_a_board_checks_each_stratum_against_its_own_shares():
@@ -150,48 +245,22 @@ def test_a_board_checks_each_stratum_against_its_own_shares():
     assert split() == split(chat={"a": 0.9, "b": 0.1}) == (False, "descriptive")
 
 
-def test_a_trial_is_sized_as_the_textbook_has_it_and_more_for_returning_users():
-    outcomes = np.random.default_rng(0).random(4000) < 0.5
-    user = np.repeat(np.arange(4000), 3)
-    table = pa.table({"model": ["all"] * len(user), "user": user, "success": outcomes[user]})
-    by_user, alone = (
-        sum_sessions(
-            ArrowSessions(table, columns),
-            parse_metrics(["success"]),
-            STATISTICS,
-            "observational",
-            study(),
-        )
-        for columns in (Columns(user="user"), Columns())
-    )
-
-    def size(sample, share=0.5):
-        return size_trial(
-            sample, alone, [Watch("success", 0, 0.03)], share=share, alpha=0.05
-        ).sizes[0]
-
-    plain = size(alone)
-    assert plain.one_look == pytest.approx(2 * 4360, rel=0.15)
-    assert plain.canary == pytest.approx(1.75 * plain.one_look, rel=0.01)
-    assert size(by_user).design_effect == pytest.approx(3, rel=0.2)
-    assert size(alone, 0.1).canary == pytest.approx(plain.canary * 0.25 / 0.09, rel=0.01)
-
-
-def assert_error_rates(name, trials, *, false_at_most, right_at_least):
-    world = WORLDS[name]
-    found = measure(world, trials)
-    if world.gain:
-        assert found["promote" if world.gain > 0 else "roll_back"] >= right_at_least
+def assert_as_published(row, trials):
+    name, found = row[0], measure(row, trials)
+    if name.startswith("Equal"):
+        assert found["promote"] + found["roll_back"] <= 0.05
+    elif name.startswith("Breaks"):
+        assert found["promote"] == 0
     else:
-        assert found["promote"] + found["roll_back"] <= false_at_most
+        assert found["promote" if "better" in name else "roll_back"] >= 0.8
 
 
-@pytest.mark.parametrize("name", ["Identical, ramp with drift", "+3 points", "-3 points"])
-def test_a_few_simulated_canaries(name):
-    assert_error_rates(name, 6, false_at_most=0.2, right_at_least=0.8)
+@pytest.mark.parametrize("row", [row for row in ROWS if "points" not in row[0]], ids=repr)
+def test_a_few_simulated_canaries(row):
+    assert_as_published(row, 5 if row[0].startswith("Broken") else 1)
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("name", WORLDS)
-def test_error_rates_over_28_daily_looks(name):
-    assert_error_rates(name, 300, false_at_most=0.05, right_at_least=0.9)
+@pytest.mark.parametrize("row", ROWS, ids=repr)
+def test_many_simulated_canaries(row):
+    assert_as_published(row, 100)

@@ -1,5 +1,6 @@
 """From a day's look to the record and the allocation. None of it needs Spark."""
 
+import json
 from datetime import timedelta
 from types import SimpleNamespace
 
@@ -106,14 +107,60 @@ def test_the_first_decision_is_final_and_can_be_applied_later(days):
     assert latest_looks(days)[0].applied == later.applied
 
 
-@pytest.mark.parametrize("doubt", [{"decision": "roll_back"}, {"holds": ["A check failed."]}])
-def test_a_promotion_climbs_daily_until_later_sessions_object(days, doubt):
+def test_a_promotion_climbs_until_later_sessions_object(days):
     days.look(2, "promote")
-    days.look(3, "continue")
+    days.look(4, "continue")
     assert days.share == 0.5
-    doubted = days.look(4, **{"decision": "promote"} | doubt)
+    doubted = days.look(6, "promote", holds=["A check failed."])
     assert (doubted.decision, days.share) == ("promote", 0.5)
-    assert any("would not support it" in note for note in doubted.notes)
+    assert any("would not support another step" in note for note in doubted.notes)
+
+
+def test_a_promotion_waits_for_sessions_that_cover_its_step(days):
+    days.look(2, "promote")
+    assert "do not yet cover" in days.look(3, "promote").notes[-1]
+    assert days.share == 0.25
+
+
+@pytest.mark.parametrize("steps", [1, 3])
+def test_a_roll_back_overrides_a_promotion_even_at_the_last_step(days, steps):
+    for step in range(steps):
+        days.look(2 + 2 * step, "promote")
+    assert days.share == {1: 0.25, 3: 1}[steps]
+    back = days.look(8, "roll_back")
+    assert (back.decision, load(days.file).current.default.shares) == ("roll_back", {"a": 1})
+    assert "overrides the promotion" in back.reasons[-1]
+    assert days.look(9, "promote").decision == "roll_back"
+
+
+def test_a_roll_back_leaves_a_change_by_hand_alone(days):
+    days.look(2, "promote")
+    days.set(3, 1)
+    assert (days.look(4, "roll_back").applied, days.share) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    ("stored", "fresh", "stands", "share"),
+    [
+        ("roll_back", "promote", "roll_back", 0),
+        ("promote", "continue", "promote", 0.25),
+        ("promote", "roll_back", "roll_back", 0),
+        ("continue", "continue", "continue", 0.25),
+    ],
+)
+def test_a_canary_goes_on_from_a_record_of_the_first_format(days, stored, fresh, stands, share):
+    days.look(2, stored, apply=False)
+    [path] = (days.home / "canaries").glob("*.json")
+    record = json.loads(path.read_text())
+    del record["format"]
+    path.unlink()
+    path.with_name(f"{path.name[:16]}-{'0' * 16}.json").write_text(json.dumps(record))
+
+    look = days.look(4, fresh)
+
+    assert (look.decision, days.share) == (stands, share)
+    assert not any("other rules" in note for note in look.notes)
+    assert latest_looks(days)[0].decision == stands
 
 
 def test_a_second_canary_is_not_bound_or_touched_by_the_first(days):

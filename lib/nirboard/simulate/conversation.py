@@ -58,7 +58,8 @@ class Conversation:
         self._reply(self._pick(script.replies))
 
     def _do_task(self, task: ScriptedTask, *, propose: bool) -> None:
-        ask = self._pick(task.asks)
+        segue = f"{self._line('segue')} " if self.transcript.entries else ""
+        ask = segue + self._pick(task.asks)
         if self._happens(self.world.habits.leaks):
             ask += "\n\n" + self._line("leak")
         self.transcript.user(ask, ["request"])

@@ -7,6 +7,7 @@ words:
   day: [Monday, Tuesday, Wednesday, Thursday, Friday]
 
 lines:
+  segue: ["Next task:", "Something unrelated:", "Moving on.", "New ticket:", "A separate thing:"]
   go_ahead:
     - Go ahead.
     - yes, do that
