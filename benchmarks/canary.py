@@ -9,6 +9,7 @@ import zlib
 from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -40,19 +41,25 @@ def evidence_on(day, table, team, trial=None):
     return Evidence.of(counted, whole, LateVerdicts(), trial, METRICS, settings)
 
 
+@cache
+def typical(team):
+    """Evidence whose sums only say which metrics a team logs."""
+    return evidence_on(5, Traffic(team, np.random.default_rng(0)).days([0.5] * 5, [0] * 5), team)
+
+
+def could_decide(evidence):
+    logged = (name for name in LEADS if not evidence.measures[name].no_data)
+    looks = (Look(CANARY, evidence, lead) for lead in logged)
+    return any(x.faults or (x.bounds and all(b.is_clear for b in x.bounds)) for x in looks)
+
+
 def first_decision(team, rng, shares, gain):
-    """Summing is slow, so a day is summed afresh only if it could decide on the last day's."""
-    table = Traffic(team, rng).days(shares, [gain] * len(shares))
-    last = evidence_on(len(shares), table, team)
-    leads = [name for name in LEADS if not last.measures[name].no_data]
+    """The checks of the design are slow, so they are made only on days that could decide."""
+    table, usual = Traffic(team, rng).days(shares, [gain] * len(shares)), typical(team)
+    whole = replace(usual.whole, table=table[:0])
     for day in range(1, len(shares) + 1):
-        counted, whole = (
-            replace(last.whole, table=table[: d * team.per_day]) for d in (day - 1, day)
-        )
-        looks = (Look(CANARY, replace(last, counted=counted, whole=whole), lead) for lead in leads)
-        if any(
-            look.faults or (look.bounds and all(b.is_clear for b in look.bounds)) for look in looks
-        ):
+        counted, whole = whole, replace(whole, table=table[: day * team.per_day])
+        if could_decide(replace(usual, counted=counted, whole=whole)):
             decision = CANARY.look(evidence_on(day, table, team), START).decision
             if decision != "continue":
                 return decision, day

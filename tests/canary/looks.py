@@ -42,7 +42,14 @@ def joined(*arms):
 
 
 def look_at(
-    *arms, design="randomised", unit="session", is_last=False, ripe=True, late=None, step=None, **rules
+    *arms,
+    design="randomised",
+    unit="session",
+    is_last=False,
+    ripe=True,
+    late=None,
+    step=None,
+    **rules,
 ):
     config = CONFIG.changed(board={"design": design}, routing={"unit": unit}, canary=rules)
     table, settings = joined(*arms), config.settings

@@ -106,6 +106,7 @@ def test_a_paired_run_needs_no_share_of_the_traffic(tmp_path):
         (["--effect", "3"], "write three points as 0.03"),
         (["--guardrail", "cost"], "write it as api_error_rate=0.01"),
         (["--guardrail", "cost=0"], "greater than 0"),
+        (["--guardrail", "hazard_rate=3%"], "write three points as 0.03"),
         (["--since", "soon"], "--since soon"),
         (["--shares", "old=0.5,other=0.5"], "no shares side by side"),
         (["--candidate", "openai/old"], "are both old"),

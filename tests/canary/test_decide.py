@@ -149,7 +149,10 @@ def test_a_good_past_does_not_hide_a_broken_step():
     doubtful = look_at(*past, arm("a", 40, 0.6, day=9), arm("b", 40, 0.4, day=9), step=step)
     assert doubtful.holds == ["On the present step the candidate looks much worse on success."]
     unseen = look_at(*past, arm("a", 5, 0.6, day=9), arm("b", 5, 0.8, day=9), step=step)
-    assert (unseen.decision, unseen.holds[0][:34]) == ("promote", "The present step has not been seen")
+    assert (unseen.decision, unseen.holds[0][:34]) == (
+        "promote",
+        "The present step has not been seen",
+    )
 
 
 def test_a_candidate_that_never_gets_its_verdict_is_rolled_back():

@@ -47,7 +47,7 @@ def test_the_guide_leads_from_a_first_canary_to_promotion(spark, tmp_path, monke
 
     nirboard(*begin)
     days = []
-    for sessions, hours in ((6000, 48), (5000, 48), (10, 24)):
+    for sessions, hours in ((6000, 48), (5000, 48), (600, 48)):
         team.serve(sessions, hours=hours)
         said = nirboard(*daily).out
         share = load("allocation.json").current.default.share("model-b")

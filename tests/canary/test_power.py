@@ -38,7 +38,8 @@ def test_returning_users_cost_sessions_only_where_they_keep_a_model():
 
 
 @pytest.mark.parametrize(
-    ("per_day", "rated", "lead"), [(200, 0.15, "success"), (200, 0, "no_rework"), (10, 0.1, "no_rework")]
+    ("per_day", "rated", "lead"),
+    [(200, 0.15, "success"), (200, 0, "no_rework"), (10, 0.1, "no_rework")],
 )
 def test_it_answers_for_the_metric_that_will_lead(per_day, rated, lead):
     found = forecast(*week(per_day, rated))

@@ -12,7 +12,7 @@ from nirboard.simulate import Simulation
 from tests import logs
 
 KEY = hashlib.sha256(b"for these tests only").hexdigest()
-SIMULATION = Simulation(sessions=900, seed=5)
+SIMULATION = Simulation(sessions=900, seed=5, routed=True, rated=0.8)
 
 #: One person's words, which redaction leaves alone: they belong in `events`, and nowhere else.
 PERSON, SESSION, WORDS = "erasable-person", "erasable-session", "the quince marmalade ledger"

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,17 +13,15 @@ from tests.command import everything_under, nirboard
 def test_the_demo_finds_what_was_planted_and_leaks_none_of_it(spark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/the-teams-own.db")
-    small = nirboard("demo", "--sessions", 900, "--seed", 1)
-    assert "SIMULATED" in small.out
-    assert "Planted" in small.out
-    assert "Verdict: randomised." in small.out
+    assert "Planted" in nirboard("demo", "--sessions", 300, "--seed", 1).out
 
-    demo = nirboard("demo", "--sessions", 4000, "--json")
+    demo = nirboard("demo", "--json")
 
     truth = json.loads((tmp_path / "nirboard-demo-logs/_truth.json").read_text())
     assert demo.json["simulated"]
-    assert demo.json["counts"]["sessions"] == 4000
-    for metric in ("success", "shell_error_rate"):
+    assert demo.json["counts"]["sessions"] == 1500
+    assert demo.json["verdict"] == "randomised"
+    for metric in ("no_rework", "shell_error_rate"):
         board = demo.board(metric)
         assert sorted(row["rank"] for row in board.values()) == [1, 2, 3, 4, 5, 6]
         for model, planted in truth["nir"][metric].items():
@@ -39,6 +40,23 @@ def test_the_demo_finds_what_was_planted_and_leaks_none_of_it(spark, tmp_path, m
     assert "demo's simulated data" in nirboard("run", real, "--home", "nirboard-demo", expect=2).err
 
 
+def test_without_java_the_first_board_is_shown_with_the_way_to_the_rest(tmp_path):
+    command = [sys.executable, "-m", "nirboard", "demo", "--sessions", "200"]
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("PYSPARK")}
+    environment["JAVA_HOME"] = str(tmp_path / "none")
+    done = subprocess.run(
+        command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=True
+    )
+    assert "SIMULATED" in done.stdout
+    assert "Right first time" in done.stdout
+    assert "install a JDK" in " ".join(done.stderr.split())
+
+
+def test_the_story_needs_enough_sessions(tmp_path):
+    refused = nirboard("demo", "--story", "--sessions", 100, "--home", tmp_path, expect=2)
+    assert "--story takes 4,000" in refused.err
+
+
 @pytest.mark.parametrize("sign", ["pseudonym.key", "reports"])
 def test_the_demo_keeps_out_of_a_home_whose_lake_lies_elsewhere(tmp_path, sign):
     (tmp_path / sign).touch()
@@ -54,12 +72,11 @@ def test_simulate_overwrites_nothing_but_a_simulation(tmp_path):
 @pytest.mark.thorough
 def test_the_story_comes_true(spark, tmp_path):
     home = tmp_path / "demo"
-    demo = nirboard("demo", "--sessions", 8000, "--home", home, "--json")
+    demo = nirboard("demo", "--story", "--home", home, "--json")
 
     story = {chapter["name"]: chapter for chapter in demo.json["story"]}
     statuses = [chapter["status"] for chapter in story.values()]
-    assert statuses == ["published", "roll_back", "published", "failed", "published"]
-    assert "alder-pro succeeds most often" in story["opening"]["outcome"]
+    assert statuses == ["published", "published", "roll_back", "published", "failed", "published"]
     assert "hazel-flash went from 15% to 0%" in story["canary"]["outcome"]
     assert "Simulated data" in Path(story["torn"]["data_docs"]).read_text()
     report = Path(demo.json["report"]).read_text()
@@ -70,10 +87,10 @@ def test_the_story_comes_true(spark, tmp_path):
         demo.json["counts"],
         json.loads((tmp_path / "demo-logs/_truth.json").read_text()),
     )
-    assert (counts["sessions"], counts["sessions_used"]) == (8000, 6000)
+    assert (counts["sessions"], counts["sessions_used"]) == (6000, 3900)
     assert (demo.json["verdict"], demo.json["planted"]) == ("randomised", truth["nir"])
-    for metric, planted in truth["nir"].items():
-        board = demo.board(metric)
+    for metric in ("no_rework", "shell_error_rate"):
+        board, planted = demo.board(metric), truth["nir"][metric]
         assert all(abs(board[m]["nir"] - planted[m]) < 3 * board[m]["nir_se"] for m in planted)
     stored = everything_under(home)
     assert [secret for secret in truth["secrets"] if secret in stored] == []

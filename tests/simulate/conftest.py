@@ -5,7 +5,7 @@ from nirboard.simulate import Simulation
 
 @pytest.fixture(scope="session")
 def simulation():
-    return Simulation(sessions=20_000, seed=7)
+    return Simulation(sessions=10_000, seed=7, routed=True, rated=0.3)
 
 
 @pytest.fixture(scope="session")

@@ -15,10 +15,18 @@ from nirboard.spark.arrow import schema_of, to_batch
 from nirboard.stats import ArrowSessions, leaderboard
 from nirboard.time_range import microseconds
 from tests import logs
+from tests.simulate.test_truth import changed_world
 from tests.stats.boards import check, rows
 
 SETTINGS = ConfigFiles().settings()
 SESSIONS = 6000
+#: Many people and no scripts, in scenarios that are common enough for a flaw to bend the raw rates.
+WORLD = changed_world(
+    {
+        "habits": {"scripts": 0, "sessions_per_person": 3},
+        "scenarios": {"coding": {"share": 0.45}, "work": {"share": 0.3}, "chat": {"share": 0.25}},
+    }
+)
 
 FLAWS = pytest.mark.parametrize(
     ("flaw", "verdict", "failed"),
@@ -56,7 +64,7 @@ def assert_found_or_refused(sessions, simulation, verdict, failed):
 @pytest.mark.thorough
 @FLAWS
 def test_from_raw_logs(tmp_path, flaw, verdict, failed):
-    simulation = Simulation(SESSIONS, 0, flaw=flaw)
+    simulation = Simulation(SESSIONS, 0, WORLD, flaw, rated=1)
     inspected = inspect_files([logs.write(tmp_path / "raw.jsonl", simulation.records())])
     assert_found_or_refused([s.counts for s in inspected.sessions], simulation, verdict, failed)
 
@@ -69,7 +77,7 @@ def test_from_the_logged_verdicts_alone(monkeypatch, flaw, verdict, failed):
         self.transcript.verdict("outcome", int(success))
 
     monkeypatch.setattr("nirboard.simulate.conversation.Conversation.play", play)
-    simulation = Simulation(SESSIONS, 0, flaw=flaw)
+    simulation = Simulation(SESSIONS, 0, WORLD, flaw, rated=1)
     sessions = [
         Session(
             session=record["session_id"],

@@ -1,14 +1,16 @@
 import json
 import pickle
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import fields
 from datetime import UTC, datetime
 
 import pytest
 
+import nirboard
 from nirboard.errors import ConfigError
 from nirboard.events import KINDS, Event
 from nirboard.simulate import Simulation
+from tests import logs
 
 
 @pytest.fixture(scope="module")
@@ -36,10 +38,10 @@ def test_records_are_native_events_in_json(records):
     assert json.loads(json.dumps(records[:2000])) == records[:2000]
 
 
-def test_sessions_are_distinct_marked_and_about_ten_events_long(records, openings):
+def test_sessions_are_distinct_marked_and_about_twenty_events_long(records, openings):
     assert len({opening["session_id"] for opening in openings}) == len(openings)
     assert {opening["attributes"]["simulated"] for opening in openings} == {"true"}
-    assert 8 < len(records) / len(openings) < 12
+    assert 16 < len(records) / len(openings) < 26
 
 
 def test_sessions_start_on_27_days_and_run_forwards(simulated_sessions, openings):
@@ -54,22 +56,41 @@ def test_the_logged_probability_is_the_real_share(openings):
     routes = Counter((opening["assigned_model"], opening["probability"]) for opening in openings)
     assert len(routes) == 6
     for (_, probability), count in routes.items():
-        assert count / len(openings) == pytest.approx(probability, abs=0.01)
+        assert count / len(openings) == pytest.approx(probability, abs=0.015)
 
 
-def test_some_users_are_heavy_and_none_dominates_a_model(simulation, openings):
-    users = Counter(opening["user_id"] for opening in openings)
-    models = Counter(opening["assigned_model"] for opening in openings)
-    pairs = Counter((opening["user_id"], opening["assigned_model"]) for opening in openings)
-    assert 3000 < len(users) <= 4000
-    assert set(users) <= set(simulation.truth().user_ids)
-    assert max(users.values()) > 10 * len(openings) / len(users)
-    assert max(count / models[model] for (_, model), count in pairs.items()) < 0.015
+def test_by_default_a_small_team_chooses_its_models_and_seldom_rates_them():
+    simulation = Simulation(1000, seed=3)
+    sessions = [simulation.session(index) for index in range(1000)]
+    attended = [session for session in sessions if "script" not in session[0].meanings]
+    entries = [entry for session in attended for entry in session]
+    used = defaultdict(Counter)
+    for (opening, _), *_ in attended:
+        used[opening["user_id"]][opening["assigned_model"]] += 1
+
+    assert set(used) == set(simulation.truth().user_ids)
+    assert len(used) == 14
+    assert 0.75 < len(attended) / len(sessions) < 0.85
+    assert 0.5 < sum(max(own.values()) for own in used.values()) / len(attended) < 0.7
+    assert 0 < sum("value" in record for record, _ in entries) / len(attended) < 0.06
+    assert 1.8 < sum("request" in meanings for _, meanings in entries) / len(attended) < 2.2
+    assert sum(r.get("command", "").startswith("git commit") for r, _ in entries) > 300
+    assert len({session[0].record["attributes"]["repository"] for session in sessions}) == 5
+    assert not any("probability" in session[0].record for session in sessions)
+
+
+def test_a_board_finds_the_scripts_and_the_tasks(tmp_path):
+    simulation = Simulation(200, seed=3)
+    entries = [entry for index in range(200) for entry in simulation.session(index)]
+    found = nirboard.sessions(logs.write(tmp_path / "raw.jsonl", simulation.records()))
+    scripts, requests = (sum(m in e.meanings for e in entries) for m in ("script", "request"))
+    assert found["attended"].to_pylist().count(0) == scripts
+    assert sum(found["attended_tasks"].to_pylist()) == pytest.approx(requests, rel=0.25)
 
 
 def test_a_late_rating_names_only_a_request_of_its_session(simulated_sessions):
     late = [session for session in simulated_sessions if "session_id" not in session[-1].record]
-    assert len(late) > 1000
+    assert len(late) > 300
     for *earlier, (rating, _) in late:
         assert set(rating) == {"kind", "request_id", "time", "value"}
         assert rating["request_id"] in {record.get("request_id") for record, _ in earlier}

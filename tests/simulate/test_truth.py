@@ -1,8 +1,9 @@
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from math import sqrt
 from statistics import fmean
 
+import numpy as np
 import pytest
 from pydantic import ValidationError
 
@@ -10,6 +11,8 @@ from nirboard.layering import overlay
 from nirboard.simulate import Simulation
 from nirboard.simulate.people import SimulatedUsers
 from nirboard.simulate.world import World, default_world
+
+OBJECTIONS = {"complaint", "correction"}
 
 
 def verdict(session):
@@ -33,14 +36,42 @@ def assert_near(observed, expected):
         assert fmean(values) == pytest.approx(expected[model], abs=3.5 * error), model
 
 
-def test_success_in_a_large_sample_agrees_with_the_truth(simulation, simulated_sessions):
-    successes, confirmed = defaultdict(list), defaultdict(list)
+def counts(session):
+    """Each metric's numerator and denominator in one session, read from the true meanings."""
+    value, source = verdict(session)
+    is_logged = source in ("outcome", "feedback")
+    turns = [set(meanings) for record, meanings in session if record["kind"] == "user"]
+    tasks = []
+    for turn in turns:
+        tasks += [[]] * ("request" in turn)
+        tasks[-1] += sorted(turn & {"confirmation", "adoption", "complaint", "correction"})
+    delivered = sum(not task or task[-1] == "adoption" for task in tasks[:-1])
+    delivered += value if is_logged else tasks[-1][-1:] in (["confirmation"], ["adoption"])
+    reactions = sum(turn != {"adoption"} for turn in turns[1:])
+    return {
+        "success": (value * is_logged, is_logged),
+        "confirmed_rate": (value, 1),
+        "no_rework": (sum(not OBJECTIONS & set(task) for task in tasks), len(tasks)),
+        "delivered_rate": (delivered, len(tasks)),
+        "correction_rate": (sum("correction" in turn for turn in turns), reactions),
+        "objection_rate": (sum(bool(OBJECTIONS & turn) for turn in turns), reactions),
+    }
+
+
+def test_a_large_sample_agrees_with_the_truth(simulation, simulated_sessions):
+    found, truth = defaultdict(list), simulation.truth().value
     for session in simulated_sessions:
-        model, (value, source) = session[0].record["assigned_model"], verdict(session)
-        confirmed[model].append(value)
-        successes[model] += [value] * (source in ("outcome", "feedback"))
-    assert_near(confirmed, simulation.truth().value["confirmed_rate"])
-    assert_near(successes, simulation.truth().value["success"])
+        if "script" not in session[0].meanings:
+            for metric, pair in counts(session).items():
+                found[metric, session[0].record["assigned_model"]].append(pair)
+    errors = defaultdict(list)
+    for (metric, model), pairs in found.items():
+        top, bottom = np.array(pairs, dtype=float).T
+        misses = top - truth[metric][model] * bottom
+        errors[metric].append(misses.sum() / np.linalg.norm(misses))
+    assert set(errors) == set(truth) - {"shell_error_rate"}
+    for metric, own in errors.items():
+        assert max(*np.abs(own), abs(sum(own)) / sqrt(len(own))) < 3.5, metric
 
 
 def test_shell_errors_in_a_large_sample_agree_with_the_truth(simulation, simulated_sessions):
@@ -58,19 +89,13 @@ def test_every_ending_means_what_it_was_planted_as(chance):
     no_lift = {"lift": dict.fromkeys(world.scenarios, 0)}
     certain = changed_world(
         {
-            "habits": {"ease": 0, "taste": 0},
+            "habits": {"ease": 0, "taste": 0, "scripts": 0},
             "models": dict.fromkeys(world.models, no_lift),
             "scenarios": {name: {"success": chance} for name in world.scenarios},
         }
     )
-    simulation = Simulation(2000, seed=1, world=certain)
-    assert {verdict(simulation.session(index))[0] for index in range(2000)} == {chance}
-
-
-def test_most_successes_are_logged_and_a_real_share_is_only_said(simulated_sessions):
-    sources = Counter(source for success, source in map(verdict, simulated_sessions) if success)
-    assert set(sources) == {"outcome", "feedback", "confirmation", "adoption"}
-    assert 0.15 < (sources["confirmation"] + sources["adoption"]) / sources.total() < 0.35
+    simulation = Simulation(500, seed=1, world=certain, rated=1)
+    assert {verdict(simulation.session(index))[0] for index in range(500)} == {chance}
 
 
 def test_user_effects_are_large_and_cancel_exactly():
@@ -83,14 +108,15 @@ def test_user_effects_are_large_and_cancel_exactly():
 def test_nir_sums_to_zero_and_is_positive_when_better(simulation):
     truth = simulation.truth()
     errors = truth.value["shell_error_rate"]
-    assert [sum(nir.values()) for nir in truth.nir.values()] == pytest.approx([0, 0, 0])
+    assert [sum(nir.values()) for nir in truth.nir.values()] == pytest.approx([0] * 7)
     assert truth.nir["shell_error_rate"][min(errors, key=errors.get)] > 0
-    assert truth.value["confirmed_rate"]["juniper-3"] == pytest.approx(0.6285)
-    assert truth.nir["confirmed_rate"]["juniper-3"] == pytest.approx(0.6285 / 0.5175 - 1)
+    assert truth.value["success"]["juniper-3"] == pytest.approx(0.598)
+    assert truth.nir["success"]["juniper-3"] == pytest.approx(0.598 / 0.472 - 1, abs=0.002)
 
 
 def test_the_metrics_order_the_models_differently(simulation):
-    success, _, errors = (sorted(nir, key=nir.get) for nir in simulation.truth().nir.values())
+    nir = simulation.truth().nir
+    success, errors = (sorted(nir[m], key=nir[m].get) for m in ("success", "shell_error_rate"))
     assert success != errors
 
 

@@ -25,6 +25,7 @@ ODDS: Final = "odds"
 
 #: A person's own effect costs one of their sessions, so people with fewer than this share one.
 _REGULAR: Final = 10
+_MAPS: Final = ("attributes", "signal_counts")
 _SWEEPS: Final = 200
 _SETTLED: Final = 1e-9
 
@@ -52,7 +53,13 @@ class Arms:
         """Return a column, with 0 for null. No name gives 1 for every session."""
         if name is None:
             return np.ones(self.table.num_rows)
-        return np.asarray(self._column(name).cast(pa.float64()).fill_null(0))
+        if name not in self._numbers:
+            self._numbers[name] = np.asarray(self._column(name).cast(pa.float64()).fill_null(0))
+        return self._numbers[name]
+
+    @cached_property
+    def _numbers(self) -> dict[str, Floats]:
+        return {}
 
     @cached_property
     def is_candidate(self) -> Mask:
@@ -153,10 +160,11 @@ class Arms:
         return np.asarray(labels.indices.fill_null(-1), dtype=np.int64)
 
     def _column(self, name: str) -> pa.ChunkedArray:
-        maps = [field.name for field in self.table.schema if pa.types.is_map(field.type)]
-        column, key = locate(name, self.table.column_names, maps)
+        if name in self.table.column_names:
+            return self.table[name]
+        column, key = locate(name, self.table.column_names, _MAPS)
         found = self.table[column]
-        return pc.map_lookup(found, pa.scalar(key, found.type.key_type), "first") if key else found
+        return pc.map_lookup(found, pa.scalar(key, found.type.key_type), "first")
 
 
 def _crossed(*codes: Ints) -> Ints:

@@ -6,7 +6,7 @@ draw would. The test bets against that, day by day. See docs/reference/method.md
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Final
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from nirboard.canary.arms import Arms
 from nirboard.canary.evidence import Evidence
-from nirboard.canary.witnesses import draws_more_objections
+from nirboard.canary.witnesses import BEHIND, Witnesses, draws_more_objections
 from nirboard.config import CanarySettings
 from nirboard.stats.metrics import SUCCESS
 from nirboard.stats.sums.cells import Floats, Ints, Mask
@@ -65,11 +65,17 @@ def find_breakages(
     found = {name: test for name, test in tests.items() if test}
     for name, test in found.items():
         is_proved = test.proves(max(rules.breakage, margins.get(name, 0)), rules.alpha / len(found))
-        if is_proved and (name != NO_REWORK or draws_more_objections(arms.where(test.sessions))):
+        if is_proved and _is_confirmed(name, replace(evidence, whole=arms.where(test.sessions))):
             yield f"The candidate fails far more often on {name}: {test.describe(arms)}."
     silence = _weigh_silence(evidence) if SUCCESS in leads else None
     if silence and silence.proves(_SILENT, rules.alpha):
         yield f"The candidate ends with no verdict far more often: {silence.describe(arms)}."
+
+
+def _is_confirmed(lead: str, evidence: Evidence) -> bool:
+    if lead == NO_REWORK:
+        return draws_more_objections(evidence.whole)
+    return not Witnesses(evidence).doubt(lead, BEHIND)
 
 
 def _weigh_silence(evidence: Evidence) -> Breakage | None:

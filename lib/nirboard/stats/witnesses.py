@@ -16,7 +16,7 @@ from typing import Final
 from nirboard.stats.metrics import SUCCESS
 
 NO_REWORK: Final = "no_rework"
-OBJECTIONS: Final = "objections_per_turn"
+OBJECTIONS: Final = "objection_rate"
 
 #: The metrics that may lead, the most trusted first.
 LEADS: Final = (SUCCESS, NO_REWORK)
