@@ -172,6 +172,13 @@ def test_equal_models_whose_failures_are_rated_unevenly_get_no_decision(louder):
     assert look.decision == "continue"
 
 
+def test_a_gain_that_another_model_earned_is_not_promoted():
+    rescued = arm("b", 450, 1, model_switches=1)
+    look = look_at(arm("a", 5000, 0.7), arm("b", 4550, 0.72), rescued)
+    assert (look.decision, look.bounds[0].is_clear) == ("continue", True)
+    assert "another model took over" in look.reasons[0]
+
+
 def test_late_verdicts_hold_a_promotion_and_name_the_follow_up():
     late = LateVerdicts.among(np.array([60.0] * 80 + [47.5 * 3600] * 15 + [1e7] * 5), 24)
     look = look_at(arm("a", 500), arm("b", 500, 0.8), late=late)

@@ -38,16 +38,20 @@ class Witnesses:
     evidence: Evidence
 
     def against_promotion(self, primary: Watch) -> Iterator[str]:
-        """Say why a board would not call the candidate better. A margin forgives a small loss."""
-        for name in dict.fromkeys([SUCCESS, *vetoes_of(primary.metric)]):
-            if name != primary.metric and self._side(name, primary.margin) == BEHIND:
+        """Say why a board would not call the candidate better, or within the margin."""
+        if (lead := primary.metric) not in LEADS:
+            return
+        for name in (SUCCESS, *vetoes_of(lead)):
+            if name != lead and self._side(name, 0) == BEHIND:
                 yield f"The candidate is clearly behind on {name}."
-        if doubt := self.doubt(primary.metric, AHEAD, primary.margin):
+        if self._rests_on_rescues(primary):
+            yield f"The gain on {lead} rests on sessions that another model took over."
+        if doubt := self.doubt(lead, AHEAD, primary.margin):
             yield doubt
 
     def doubt(self, lead: str, side: int, margin: float = 0) -> str | None:
         """Say why a gap on a lead metric may come from unequal exposure to it, if it may."""
-        if lead not in LEADS or not self._is_uneven(lead):
+        if lead not in LEADS or not self._is_uneven(lead, side):
             return None
         slack = margin if side == AHEAD else 0
         if self._side(CONFIRMED_BY[lead], slack) == side or self._holds_anyway(lead, side, slack):
@@ -57,12 +61,19 @@ class Witnesses:
             f"{CONFIRMED_BY[lead]} does not confirm it."
         )
 
-    def _is_uneven(self, lead: str) -> bool:
+    def _rests_on_rescues(self, lead: Watch) -> bool:
+        arms, [part] = self.evidence.whole, self.evidence.measures[lead.metric].parts
+        if (is_unaided := arms.numbers("model_switches") == 0).all():
+            return False
+        own = arms.numbers(part.numerator) * is_unaided
+        return _clear_side(arms, own, arms.numbers(part.denominator), lead.margin) != AHEAD
+
+    def _is_uneven(self, lead: str, side: int) -> bool:
         count = self.evidence.whole.numbers
         if lead == SUCCESS:
             return bool(_clear_side(self.evidence.whole, count("has_grade"), count("has_witness")))
         calm = count("reactions") - count("objections")
-        return bool(_clear_side(self.evidence.whole, calm, count("attended_tasks")))
+        return _clear_side(self.evidence.whole, calm, count("attended_tasks")) == -side
 
     def _holds_anyway(self, lead: str, side: int, slack: float) -> bool:
         arms = self.evidence.whole
