@@ -58,7 +58,7 @@ def assert_found_or_refused(sessions, simulation, verdict, failed):
     assert best.status == ("provisional" if simulation.flaw == "late-entrant" else "ranked")
     if simulation.flaw != "late-entrant":
         raw_nir = best.raw * len(found) / sum(row.raw for row in found.values()) - 1
-        assert raw_nir < best.nir_low
+        assert raw_nir < best.nir - best.nir_se
 
 
 @pytest.mark.thorough

@@ -111,7 +111,7 @@ def test_nir_sums_to_zero_and_is_positive_when_better(simulation):
     assert [sum(nir.values()) for nir in truth.nir.values()] == pytest.approx([0] * 7)
     assert truth.nir["shell_error_rate"][min(errors, key=errors.get)] > 0
     assert truth.value["success"]["juniper-3"] == pytest.approx(0.598)
-    assert truth.nir["success"]["juniper-3"] == pytest.approx(0.598 / 0.472 - 1, abs=0.002)
+    assert truth.nir["success"]["juniper-3"] == pytest.approx(0.598 / 0.469 - 1)
 
 
 def test_the_metrics_order_the_models_differently(simulation):

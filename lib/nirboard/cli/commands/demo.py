@@ -54,13 +54,14 @@ def _show_board(
 ) -> None:
     from nirboard.cli.printing.board import print_run
     from nirboard.demo.first_board import first_board
-    from nirboard.demo.run import run_demo
 
     progress = TerminalProgress()
     first = first_board(home, simulation, progress)
     if not as_json:
         print_run(first, home)
     progress.note("\nThat board was made in memory. The real job now runs on the same logs.")
+    from nirboard.demo.run import run_demo  # only now, as Spark is slow to import
+
     try:
         result = replace(run_demo(home, simulation, config, progress), extra={"story": []})
     except SetupError as error:
