@@ -26,7 +26,8 @@ from training.corpus import HELD_OUT, Sourced, read_corpus
 
 FOLDS = range(5)
 FLAGGED = 0.055  # of neutral turns, which leaves a margin under the 6% that is allowed
-TUNED_ON = ("agent_turns", "more_turns", "logs")  # `sessions` leaves out its close calls
+STRANGERS = "more_turns"  # the one part that is runs of consecutive turns by many owners
+SCORED = ("agent_turns", STRANGERS, "logs")  # `sessions` leaves out its close calls
 
 
 class Scored(NamedTuple):
@@ -71,7 +72,7 @@ class Folds:
     def threshold(self, fold: int | None) -> float:
         """Choose the threshold that flags `FLAGGED` of the neutral turns outside `fold`."""
         outer = frozenset(() if fold is None else (fold,))
-        inner = (s for n in set(FOLDS) - outer for s in self.score(n, TUNED_ON, outer | {n}))
+        inner = (s for n in set(FOLDS) - outer for s in self.score(n, [STRANGERS], outer | {n}))
         neutral = [s.objection for s in inner if s.is_neutral and s.turn.owner not in HELD_OUT]
         return float(np.quantile(neutral, 1 - FLAGGED))
 
@@ -117,9 +118,9 @@ def report(folds: Folds) -> Iterator[str]:
             for fold in FOLDS
             for scored in folds.score(fold, [name], frozenset({fold}))
         ]
-        for name in TUNED_ON
+        for name in SCORED
     }
-    strangers = parts["more_turns"]
+    strangers = parts[STRANGERS]
     unread = [pair for pair in strangers if pair[0].turn.owner in HELD_OUT]
     yield "| Turns | Count | Owners | Precision | Recall | F1 | Neutral turns flagged |"
     yield "|---" * 7 + "|"
@@ -138,7 +139,7 @@ def report(folds: Folds) -> Iterator[str]:
 
 def main() -> None:
     spec, corpus = ConfigFiles().load(Specification, "signals.yaml"), read_corpus(Path(sys.argv[1]))
-    timed = speed(Scorer(spec), [turn.example for turn in corpus["more_turns"]])
+    timed = speed(Scorer(spec), [turn.example for turn in corpus[STRANGERS]])
     sys.stdout.writelines(f"{line}\n" for line in (*report(Folds(spec, corpus)), timed))
 
 

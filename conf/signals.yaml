@@ -686,7 +686,7 @@ signals:
           - '\b(?:not|isnt|wasnt) (?:quite |really |exactly |at all )?what i (?:asked|meant|mean|want|wanted|said|need|needed|was|had in mind|expected)'
           - '\b(?:i meant|what i meant|i was (?:talking|asking) about|i was referring to|i (?:said (?:to|no|not|dont|only|use|keep|the|that|it|i|_name_)|asked for|asked you (?:to|not|for))|i told you|you misunderst\w+|you misread|i (?:didnt|did not|never) (?:ask|say|mean|want|tell))\b'
           - '\b(?:thats|that is|this is|youre|you are) (?:wrong|incorrect|mistaken|not (?:right|correct|true|it|how|the|quite))\b'
-          - '(?:^|\b(?:thats|is|in|using|used|edited|changed|picked|at) the )wrong \w+|^wrong$|^not quite\b'
+          - '(?:^|\b(?:thats|is|in|using|used|edited|changed|picked|at) the )wrong \w+|^wrong$|^not quite\b|^{filler}i said \w|\Acorrection$'
           - '\byou (?:shouldnt|should not|werent supposed to|were supposed to|should have)\b'
       undo:
         score: 0.85
@@ -789,9 +789,10 @@ signals:
       A shell command did not reach a good result, whatever its exit code. The cause is `model` if
       the command itself was wrong, `user` if a person declined or stopped it, and `environment` if
       the machine or network was at fault. A red test, lint or build has no cause, and neither has
-      a failure that nothing explains. Only `model` counts against a model.
+      a failure that nothing explains. A look for something that is not there is no failure. Only
+      `model` counts against a model.
     detector: nirboard.signals.detectors.shell_error:ShellError
-    version: 3
+    version: 4
     # Messages, matched against the output as printed. Where several stand, the highest score
     # decides: an error inside a red test is the test's, and a dead network explains a lost file.
     rules:
@@ -978,6 +979,7 @@ signals:
         inline_script: {cause: model, score: 0.85}
         check_failed: {cause: null, score: 0.8}
         utility_error: {cause: model, score: 0.7}
+        imposed_wrapper: {cause: environment, score: 0.7}
         unexplained: {cause: null, score: 0.5}
       # Rules for what the agent's harness writes in place of the output.
       notices: [declined, harness_time_limit, harness_policy, malformed_call]
@@ -1004,6 +1006,10 @@ signals:
         - '(?:bundle|pnpm|npm|yarn|mise) exec(?: --)?'
         - 'python[\d.]* -m'
         - 'rtk(?: proxy)?'
+      # Wrappers that a repository's instructions or hooks demand, and that pass other arguments on
+      # than they were given. Under one, these rules and reasons are not the model's doing.
+      imposed_wrappers: [rtk]
+      misuses: [bad_usage, bad_value, bad_expression, usage_text, utility_error]
       roles:
         # Exit code 1 means "no".
         answer:
@@ -1017,6 +1023,13 @@ signals:
         # With errors silenced or a fallback given, these ask whether something exists.
         probe:
           - 'ls|cat|stat|head|tail|find|file|readlink|wc|du|[ef]?grep|rg'
+        # These always ask whether something exists, so "no such file" is their answer.
+        lookup:
+          - 'ls|dir|tree|stat|file|readlink|realpath|du|lsof|fd|find|get-(?:child)?item|gci|resolve-path'
+          - 'git (?:-C \S+ )?(?:rev-parse|ls-remote|ls-tree|cat-file|show-ref)|(?:npm|pnpm) (?:view|info)'
+        # So do these, when they are given several places to look in.
+        search:
+          - '[ef]?grep|rg'
         # They deliver a verdict on the code.
         check:
           - 'pytest|unittest|tox|nox|jest|vitest|mocha|playwright|cypress|rspec|phpunit|ctest|bats|gotestsum'
@@ -1060,7 +1073,7 @@ signals:
         shellcheck sort source sqlite ss ssh sudo svn swift systemctl tail tar task terraform time
         timeout tmux top touch tox tree tsc tsx uniq unzip uv uvicorn uvx vi vim vite vitest watch wc
         wget which xargs xxd xz yarn yq yum zip zsh zstd bats bunx ctest cython gdate ggrep gsed gtar
-        gtimeout http ipython ncat nl nox nvim pdm pnpx podman pypy rsh sass sftp sha256sum tac tee tr
+        gtimeout http ipython ncat nl nox nvim pdm pnpx podman pypy rsh rtk sass sftp sha256sum tac tee tr
       # Words that open a sentence, which a model sometimes sends in place of a command.
       prose: a an and here i it now please run sorry sure the this to use we you
     examples:
@@ -1071,6 +1084,7 @@ signals:
         - {command: sleep 600, exit_code: 130, text: '', cause: user}
         - {command: wc -l nots.txt, is_error: true, text: 'wc: nots.txt: No such file or directory', cause: model}
       silent:
+        - {command: ls docs/old, exit_code: 2, text: "ls: cannot access 'docs/old': No such file or directory"}
         - {command: cd docs && grep -r draft ., exit_code: 1, text: ''}
         - {command: tail -2 deploy.log, exit_code: 0, text: 'fatal: Authentication failed'}
         - {command: timeout 3 npm run dev, exit_code: 124, text: 'listening on 3000'}
@@ -1081,7 +1095,7 @@ signals:
       as when its tool does not exist, `user` if a person refused it, and `environment` if a service
       or the machine was at fault. A failure that nothing explains has no cause.
     detector: nirboard.signals.detectors.tool_error:ToolError
-    version: 2
+    version: 3
     # Matched against the opening of a result that failed. The highest score decides.
     rules:
       declined: *declined
@@ -1112,12 +1126,18 @@ signals:
         score: 0.96
         patterns:
           - '(?i)has been (?:unexpectedly )?modified'
+      # Harnesses set the limit, and nothing tells the model a file's size beforehand.
+      too_large:
+        cause: environment
+        score: 0.94
+        patterns:
+          - '(?i)exceeds maximum allowed'
       bad_arguments:
         cause: model
         score: 0.93
         patterns:
           - '(?i)validation ?(?:error|failed)|invalid[ _](?:\w+ )?(?:arguments?|param\w*|input|json|value|type|regex|`\w+`)|missing (?:\d+ )?required|(?:parameter|argument|field|property) \S+ is (?:required|missing)|is a required property|unexpected (?:keyword|parameter|argument)|(?:failed to|could not) parse (?:\w+ )?(?:arguments|input)|-32602\b'
-          - '(?i)regex parse error|not an absolute path|must be (?:an? )?(?:absolute|string|integer|number|array|one of)|exceeds maximum allowed|400 bad request|unknown process id|stdin is closed for this session|参数(?:错误|无效|缺失)|缺少\S*参数'
+          - '(?i)regex parse error|not an absolute path|must be (?:an? )?(?:absolute|string|integer|number|array|one of)|400 bad request|unknown process id|stdin is closed for this session|参数(?:错误|无效|缺失)|缺少\S*参数'
       time_limit:
         cause: environment
         score: 0.91
@@ -1143,6 +1163,8 @@ signals:
       announced:
         - '(?i)\A\s*(?:<tool_use_error>|(?:tool |mcp )?error(?: [\w -]{1,40})?:|\[error\]|\w+(?:error|exception):|\{\s*"error":\s*["{]|错误[:：])'
         - '(?i)\A\s*(?:apply_patch verification failed|unsupported (?:custom tool )?call|unknown (?:tool|function)|no such tool|(?:tool|function) \S+ not found|failed to parse function arguments|the user doesn.t want to|\[request interrupted by user|(?:\w+ )?(?:rejected|aborted) by user)'
+      # Tools that ask what exists, so that a missing path is their answer.
+      lookups: [LS, ls, Glob, glob, list, list_dir, list_directory, list_files, get_file_info]
       unexplained_score: 0.5
     examples:
       fires:
@@ -1153,9 +1175,11 @@ signals:
         - {tool: book, is_error: true, text: "'date' is a required property", cause: model}
         - {tool: fetch, is_error: true, text: Request failed with status code 503, cause: environment}
         - {tool: Edit, is_error: true, text: The user doesn't want to proceed., cause: user}
+        - {tool: Read, is_error: true, text: File content exceeds maximum allowed tokens, cause: environment}
         - {tool: Read, is_error: true, text: Sibling tool call errored}
         - {tool: book, is_error: true, text: The flight is full}
       silent:
+        - {tool: Glob, is_error: true, text: 'Directory does not exist: docs/old'}
         - {tool: search, text: "3 hits\nError: no such tool"}
         - {tool: fetch, is_error: false, text: 'Error: a history of the word'}
         - {tool: lookup, text: '{"error": null, "rows": 2}'}

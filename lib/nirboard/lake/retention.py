@@ -7,7 +7,6 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.lake.reads import load_reads
-from nirboard.lake.scoring import SIGNAL
 from nirboard.lake.sessions import linked_events
 from nirboard.lake.tables import Lake, Table
 from nirboard.lake.workspace import Workspace
@@ -47,12 +46,14 @@ def _findings(lake: Lake, events: DataFrame) -> DataFrame:
     """For each event, what was read from text that is about to go: signals, tasks, scenario."""
     if not lake.exists("sessions"):
         return events.select("id", "scenario", "kept_signals")
-    found = lake.read("signals").select(*SIGNAL.names)
+    found = lake.read("signals").drop("session", "specification")
     if lake.exists("tasks"):
         words = F.col("opening_words").cast("double").alias("score")
         openings = lake.read("tasks").select("event", F.lit(OPENED).alias("name"), words)
         found = found.unionByName(openings, allowMissingColumns=True)
-    as_json = F.to_json(F.sort_array(F.collect_list(F.struct(*SIGNAL.names)))).alias("kept_signals")
+    as_json = F.to_json(F.sort_array(F.collect_list(F.struct(*found.columns)))).alias(
+        "kept_signals"
+    )
     signals = found.groupBy(F.col("event").alias("id")).agg(as_json)
     return (
         events.select("id", "session")

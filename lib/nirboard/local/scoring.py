@@ -122,7 +122,8 @@ class _Scorer(Scorer):
             if kept["name"] == OPENED:
                 moment.kept_opening = int(kept.get("score", 0))
             else:
-                moment.found[kept["name"]] = Finding(kept["rule"], kept["score"], kept.get("cause"))
+                details = map(kept.get, ("cause", "tool", "shape"))
+                moment.found[kept["name"]] = Finding(kept["rule"], kept["score"], *details)
 
 
 class _Stored:

@@ -22,6 +22,8 @@ class Signal:
     score: float
     rule: str
     model: str | None = None  # whose reply or call it counts against
+    tool: str | None = None  # of a failure, as in `Finding`
+    shape: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,8 @@ class Finding:
     rule: str
     score: float
     cause: str | None = None
+    tool: str | None = None  # what failed: a program that signals.yaml knows, else the call's tool
+    shape: str | None = None  # a digest that error messages of one wording share
 
 
 @dataclass(frozen=True, slots=True)

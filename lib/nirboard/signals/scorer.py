@@ -82,8 +82,8 @@ class SessionScorer:
     def _stamped(self, moment: Moment) -> list[Signal]:
         model = self._answerable(moment.call or moment.event)
         return [
-            Signal(moment.event.id, name, finding.cause, finding.score, finding.rule, model)
-            for name, finding in sorted(moment.found.items())
+            Signal(moment.event.id, name, f.cause, f.score, f.rule, model, f.tool, f.shape)
+            for name, f in sorted(moment.found.items())
         ]
 
     def _place(self, event: Event) -> Moment:

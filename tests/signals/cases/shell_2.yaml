@@ -46,7 +46,7 @@
 - ['cd fronted && npm test', 1, 'bash: line 1: cd: fronted: No such file or directory', model]
 - ['sqlite3 a.db "selct 1"', 1, 'Error: in prepare, near "selct": syntax error', model]
 - ['make biuld', 2, "make: *** No rule to make target 'biuld'.  Stop.", model]
-- ['ls nope | wc -l', 0, "ls: cannot access 'nope': No such file or directory\n0", model]
+- ['ls nope | wc -l', 0, "ls: cannot access 'nope': No such file or directory\n0", fine]
 - ['node scripts/nope.js', 1, "Error: Cannot find module '/w/scripts/nope.js'", model]
 - ['npm install lodahs-x', 1, "npm error 404 Not Found\nnpm error 404  'lodahs-x@*' is not in this registry.", model]
 - ['npm run dev', 130, '', user]

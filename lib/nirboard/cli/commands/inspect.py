@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from nirboard.signals.tasks.task import Task
 
 _LINES_SHOWN = 3
+_CAUSES_SHOWN = 10
 _LINE_WIDTH = 200
 _KIND_WIDTH = 13
 _KIND_STYLES = {"user": "bold cyan", "assistant": "green", "api_error": "red"}
@@ -61,11 +62,15 @@ def inspect(
             print_json(_as_json(session))
         else:
             _show(session)
+    if not as_json:
+        _show_causes(inspection.sessions)
     _report(inspection)
 
 
 def _as_json(session: "InspectedSession") -> dict[str, Any]:
     """Holds no place and no pseudonym, so that the same events print the same however saved."""
+    from nirboard.local.causes import error_causes
+
     counts = session.counts
     return {
         "session_id": counts.session,
@@ -88,6 +93,7 @@ def _as_json(session: "InspectedSession") -> dict[str, Any]:
             "tokens": counts.tokens,
             "model_switches": counts.model_switches,
         },
+        "causes": [asdict(cause) for cause in error_causes([session])],
         "events": [_event_as_json(*pair) for pair in session.events],
     }
 
@@ -125,6 +131,26 @@ def _show(session: "InspectedSession") -> None:
         if event.kind not in ("usage", "meta") or event.reason:
             lines += _event_lines(event, signals)
     out.print(Text("\n").join(lines), end="\n\n", no_wrap=True, overflow="ellipsis")
+
+
+def _show_causes(sessions: Sequence["InspectedSession"]) -> None:
+    from nirboard.local.causes import error_causes
+
+    if causes := error_causes(sessions):
+        out.print(plain("Commonest causes of failed calls", "bold"))
+    for cause in causes[:_CAUSES_SHOWN]:
+        facts = [
+            f"{cause.rule} ({cause.cause or 'nobody'})",
+            cause.tool,
+            cause.repository,
+            plural(cause.sessions, "session"),
+            ", ".join(f"{model} {errors:,}" for model, errors in cause.models.items()),
+        ]
+        out.print(plain(f"{cause.errors:>6,}  {' · '.join(filter(None, facts))}"))
+    if rest := causes[_CAUSES_SHOWN:]:
+        out.print(
+            plain(f"{sum(c.errors for c in rest):>6,}  of {plural(len(rest), 'other cause')}")
+        )
 
 
 def _task_line(number: int, task: "Task") -> Text:

@@ -1,6 +1,8 @@
 """Whether a shell command really failed, whatever its exit code, and whose doing that was."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import chain
 
 from nirboard.signals.detector import Finding, Moment
 from nirboard.signals.language.turn import Language
@@ -8,6 +10,7 @@ from nirboard.signals.patterns import utf8
 from nirboard.signals.shell.evidence import FailureEvidence
 from nirboard.signals.shell.manual import ErrorMessage, Manual, Reason
 from nirboard.signals.shell.script import Step
+from nirboard.signals.shell.shapes import shape_of
 from nirboard.signals.specification import SignalSpec
 
 # A shell reports a signal as 128 plus its number, and Python's subprocess as its negative.
@@ -47,12 +50,31 @@ class ShellError:
         printed = [message for message in messages if message.rule not in self._options.notices]
         evidence = FailureEvidence(result, printed, self._manual)
         if notices and _may_be_cut_short(evidence):
-            return self._manual.finding(notices[0].rule)
+            finding, shape = self._manual.finding(notices[0].rule), shape_of(notices[0].line)
+            return replace(finding, tool=moment.call and moment.call.tool, shape=shape)
+        if answers := evidence.answers:
+            evidence = evidence.without_answers()
+            if _only_asked(evidence, answers.values()):
+                return None
+        judged = self._judge(evidence)
+        return judged and self._described(judged, evidence, moment.call and moment.call.tool)
+
+    def _judge(self, evidence: FailureEvidence) -> Finding | None:
+        result = evidence.result
         if not result.reports_failure or _is_answer(evidence) or _ended_as_planned(evidence):
             return self._hidden(evidence)
         if result.exit_code in _STOPPED:
             return self._manual.reason(_STOPPED[result.exit_code])
         return self._explain(evidence)
+
+    def _described(self, finding: Finding, evidence: FailureEvidence, tool: str | None) -> Finding:
+        """Add what groups a failure with its like: the program, and its message's shape."""
+        ruled = (message for message in evidence.messages if message.rule == finding.rule)
+        message = next(chain(ruled, evidence.messages), None)
+        line = message.line if message else evidence.result.output.rstrip().rpartition("\n")[2]
+        arguments = {word for step in evidence.script.steps for word in step.words[1:]}
+        program = evidence.program_behind(message)
+        return replace(finding, tool=program or tool, shape=shape_of(line, arguments))
 
     def _hidden(self, evidence: FailureEvidence) -> Finding | None:
         """A failure whose status was swallowed by a pipe, a later command or `|| true`."""
@@ -68,7 +90,10 @@ class ShellError:
 
     def _explain(self, evidence: FailureEvidence) -> Finding:
         relevant = filter(evidence.concerns_command, evidence.messages)
-        return self._blame([*evidence.own, *relevant], evidence) or self._by_program(evidence)
+        finding = self._blame([*evidence.own, *relevant], evidence) or self._by_program(evidence)
+        if finding.rule in self._options.misuses and evidence.was_rewritten:
+            return self._manual.reason("imposed_wrapper")
+        return finding
 
     def _blame(self, messages: Iterable[ErrorMessage], evidence: FailureEvidence) -> Finding | None:
         for message in messages:
@@ -102,6 +127,12 @@ def _may_be_cut_short(evidence: FailureEvidence) -> bool:
     if result.is_error or result.reports_failure:
         return True
     return result.exit_code is None and (result.is_error is None or not evidence.shows_content)
+
+
+def _only_asked(evidence: FailureEvidence, askers: Iterable[Step]) -> bool:
+    """Whether nothing failed but a look for something that turned out not to exist."""
+    is_plain_no = evidence.result.exit_code not in _STOPPED and not evidence.messages
+    return is_plain_no and any(step in evidence.script.deciders for step in askers)
 
 
 def _is_answer(evidence: FailureEvidence) -> bool:

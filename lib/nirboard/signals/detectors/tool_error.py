@@ -6,12 +6,14 @@ from nirboard.config import Section, Share
 from nirboard.signals.detector import Finding, Moment
 from nirboard.signals.language.turn import Language
 from nirboard.signals.patterns import Pattern, PatternSet, utf8
+from nirboard.signals.shell.shapes import shape_of
 from nirboard.signals.specification import SignalSpec
 
 
 class ToolErrorOptions(Section, frozen=True):
     characters: PositiveInt
     announced: tuple[str, ...]
+    lookups: frozenset[str]
     unexplained_score: Share
 
 
@@ -35,6 +37,10 @@ class ToolError:
         unflagged = result.is_error is None and result.exit_code is None
         if not (flagged or (unflagged and self._announced.found_in(opening))):
             return None
-        for name in self._gate.found_in(opening):
-            return Finding(name, self._rules[name].score, self._rules[name].cause)
-        return Finding("unexplained", self._options.unexplained_score)
+        tool, shape = moment.call.tool, shape_of(result.text or "")
+        name = next(iter(self._gate.found_in(opening)), None)
+        if name is None:
+            return Finding("unexplained", self._options.unexplained_score, None, tool, shape)
+        if name == "bad_path" and (tool or "").rpartition("__")[2] in self._options.lookups:
+            return None
+        return Finding(name, self._rules[name].score, self._rules[name].cause, tool, shape)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
 from nirboard.signals.patterns import utf8
+from nirboard.signals.shell.lookups import asker_of
 from nirboard.signals.shell.manual import ErrorMessage, Manual
 from nirboard.signals.shell.result import ShellResult
 from nirboard.signals.shell.script import SHELLS, Script, Step
@@ -13,6 +15,9 @@ from nirboard.signals.shell.script import SHELLS, Script, Step
 _SPOKEN = re.compile(r"(?:\S*/)?-?(?P<speaker>[\w.+()-]+) ?: ?(?:(?:line )?\d+: )?(?P<says>.*)")
 _NAME = re.compile(r"[\w*][\w.*+-]*")
 _FOLDERS = re.compile(r"(?<![\w.*+-])[\w.*+-]*/(?=[\w.*])")
+_SEARCHERS = frozenset({"grep", "rg", "ugrep"})  # hooks and aliases put one in another's place
+# Alone, `ls FOLDER` asks for what is in it, as `cat` does of a file, and takes it to exist.
+_BARE_LISTING = re.compile(r"ls(?: -[^\sd]+)* (?:\S*/)?[\w-]+/?")
 _NOT_FOUND = re.compile(
     r".*command not found: (\S+)"
     r"|(?:^|\s)['‘]?([^\s:'’]+)['’]?[:：] ?(?:command not|not found|未找到)"
@@ -80,6 +85,44 @@ class FailureEvidence:
         utilities = {step.program for step in self.script.steps if "utility" in step.roles}
         lines = [self.result.output.rstrip().rpartition("\n")[2], *(m.line for m in self.own)]
         return any(line.startswith(f"{name}: ") for line in lines for name in utilities)
+
+    @cached_property
+    def answers(self) -> dict[str, Step]:
+        """The lines which only answer that something does not exist, and the step that asked."""
+        if _BARE_LISTING.fullmatch(self.result.command):
+            return {}
+        askers = ((m.line, asker_of(m, self.script.steps)) for m in self.messages)
+        return {line: step for line, step in askers if step}
+
+    def without_answers(self) -> "FailureEvidence":
+        lines = (line for line in self.result.output.split("\n") if line not in self.answers)
+        messages = [message for message in self.messages if message.line not in self.answers]
+        rest = FailureEvidence(
+            replace(self.result, output="\n".join(lines)), messages, self._manual
+        )
+        rest.script = self.script
+        return rest
+
+    @property
+    def was_rewritten(self) -> bool:
+        """Whether a wrapper or hook of the team's may have run something else than was written."""
+        imposed, steps = self._manual.options.imposed_wrappers, self.script.steps
+        if any(not imposed.isdisjoint((step.program, *step.wrappers)) for step in steps):
+            return True
+        speakers = {line.partition(": ")[0] for line in self.result.output.split("\n")}
+        strangers = (speakers & _SEARCHERS) - self._names
+        return bool(strangers) and not _SEARCHERS.isdisjoint(self._programs)
+
+    def program_behind(self, message: ErrorMessage | None) -> str | None:
+        """The program that a failure is about, if it is a known one and so no text of the log."""
+        if message and message.rule == "missing_program":
+            suspects = [self.absent_program(message)]
+        else:
+            speaker = message.line.partition(":")[0] if message else None
+            steps = [*self.script.deciders[::-1], *self.script.steps]
+            suspects = [speaker] if speaker in self._programs else []
+            suspects += [step.program for step in steps if "inert" not in step.roles]
+        return suspects[0] if suspects and suspects[0] in self._manual.programs else None
 
     def concerns_command(self, message: ErrorMessage) -> bool:
         """A missing file is the command's mistake only if the command named it."""

@@ -14,8 +14,9 @@ from nirboard.signals.specification import SignalSpec
 
 Cause = Literal["model", "user", "environment"]
 Role = Literal[
-    "answer", "status", "probe", "check", "reader", "endless", "inert", "inline", "utility"
-]
+    "answer", "status", "probe", "lookup", "search", "check", "reader", "endless", "inert",
+    "inline", "utility",
+]  # fmt: skip
 Reason = Literal[
     "interrupted",
     "killed",
@@ -24,6 +25,7 @@ Reason = Literal[
     "inline_script",
     "check_failed",
     "utility_error",
+    "imposed_wrapper",
     "unexplained",
 ]
 
@@ -47,6 +49,8 @@ class ShellErrorOptions(Section, frozen=True):
     went_well: tuple[str, ...]
     serving: tuple[str, ...]
     wrappers: tuple[str, ...]
+    imposed_wrappers: frozenset[str]
+    misuses: frozenset[str]
     roles: dict[Role, tuple[str, ...]]
     programs: str
     prose: str
@@ -71,7 +75,7 @@ class Manual:
         self._patterns = {name: Pattern(rule.patterns) for name, rule in self._rules.items()}
         self._unless = {name: Pattern(rule.unless) for name, rule in self._rules.items()}
         self._gate = PatternSet(self._patterns)
-        self._programs = frozenset(options.programs.split())
+        self.programs = frozenset(options.programs.split())
         self._prose = frozenset(options.prose.split())
         self.went_well = Pattern(options.went_well)
         self.serving = Pattern(options.serving)
@@ -98,7 +102,7 @@ class Manual:
         return Finding(reason, blame.score, blame.cause)
 
     def knows(self, program: str) -> bool:
-        return program.rstrip("0123456789.") in self._programs or program in self._programs
+        return program.rstrip("0123456789.") in self.programs or program in self.programs
 
     def is_misspelt(self, program: str) -> bool:
         """A name that is merely unknown to us gets the benefit of the doubt."""
@@ -106,7 +110,7 @@ class Manual:
             return False
         if program in self._prose or not (program[:1].islower() and program[-1].isalnum()):
             return True
-        similar = [known for known in self._programs if abs(len(known) - len(program)) <= 1]
+        similar = [known for known in self.programs if abs(len(known) - len(program)) <= 1]
         swapped = any(sorted(known) == sorted(program) for known in similar)
         return swapped or bool(get_close_matches(program, similar, n=1, cutoff=_MISSPELLING))
 
