@@ -44,9 +44,9 @@ def assert_found_or_refused(sessions, simulation, verdict, failed):
     table = pa.table(to_batch(sessions, schema_of(Session, times=["started", "ended"])))
     source = ArrowSessions(table, columns_of(SETTINGS.board))
     board = leaderboard(
-        source, parse_metrics(["success"]), SETTINGS.statistics, design="randomised"
+        source, parse_metrics(["success=confirmed"]), SETTINGS.statistics, design="randomised"
     )
-    found, truth = rows(board), simulation.truth().nir["success"]
+    found, truth = rows(board), simulation.truth().nir["confirmed_rate"]
     assert board.verdict == verdict
     if failed:
         assert check(board, failed).passed is False
@@ -86,7 +86,7 @@ def test_from_the_logged_verdicts_alone(monkeypatch, flaw, verdict, failed):
             scenario=record["scenario"],
             probability=record.get("probability"),
             started=microseconds(datetime.fromisoformat(record["time"])),
-            success=record["value"],
+            confirmed=record["value"],
         )
         for record in simulation.records()
     ]
