@@ -48,8 +48,8 @@ def test_a_rank_always_has_its_range():
     assert format_rank(None, None, None) == "n/a"
 
 
-def test_the_figures_import_nothing_heavy():
-    code = "import sys, nirboard.report.figures; print(*sys.modules)"
+def test_the_words_import_nothing_heavy():
+    code = "import sys, nirboard.words; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"jinja2", "matplotlib", "numpy", "pyarrow"}.isdisjoint(loaded)
 

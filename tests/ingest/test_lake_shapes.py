@@ -9,6 +9,7 @@ import pytest
 from pyspark.sql import functions as F
 
 from nirboard.configuration import Configuration
+from nirboard.events import IGNORED
 from nirboard.ingest.decode import table_events
 from nirboard.local.decoder import Decoder
 from nirboard.privacy import Key
@@ -32,7 +33,8 @@ def table(spark, folder, rows):
 
 
 def essentials(events):
-    return sorted(repr((e.id, e.kind, e.thread, e.text, e.output_tokens, e.value)) for e in events)
+    stored = (event for event in events if event.kind != IGNORED)
+    return sorted(repr((e.id, e.kind, e.thread, e.text, e.output_tokens, e.value)) for e in stored)
 
 
 def decoded_in_python(rows):

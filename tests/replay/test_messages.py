@@ -35,7 +35,7 @@ def test_it_is_the_persons_opening_redacted_under_todays_rules(first):
         user("Hello.", erased=True),
         user("Mend [digest:0123456789ab]"),
         user("A long [cut:9000] story"),
-        user(" "),
+        user(None),  # only a picture
         Event(kind="assistant", text="An answer to something that was not logged."),
     ],
 )

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 
 from nirboard.errors import ConfigError
 from nirboard.events import Event
-from nirboard.privacy.pages import pages_showing, write_private
+from nirboard.privacy.pages import pages_showing, write_page
 from nirboard.review.blinding import Blindfold
 from nirboard.review.sampling.page import render_page
 from nirboard.review.sampling.sample import Sample, arrange
@@ -89,14 +89,14 @@ def test_markup_in_a_turn_stays_text_in_the_page():
 def test_a_file_with_text_is_private_and_registered_even_over_a_public_one(tmp_path):
     path = tmp_path / "page.html"
     path.touch(0o644)
-    write_private(tmp_path, path, ["one"], ["text"])
+    write_page(tmp_path, path, ["one"], ["text"])
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
     assert pages_showing(tmp_path, ["one"]) == [path]
 
 
 def test_a_write_that_fails_leaves_no_file(tmp_path):
     with pytest.raises(ZeroDivisionError):
-        write_private(tmp_path, tmp_path / "out", ["one"], (str(1 / n) for n in (1, 0)))
+        write_page(tmp_path, tmp_path / "out", ["one"], (str(1 / n) for n in (1, 0)))
     assert not (tmp_path / "out").exists()
 
 

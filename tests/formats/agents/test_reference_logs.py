@@ -17,6 +17,11 @@ COMMENTS_ON_APPROVAL = {
     "claude_code/entireio-cli/b7bf94398dc9-1.jsonl.gz": 2,
     "claude_code/entireio-cli/d65f53d0e8e2-0.jsonl.gz": 1,
 }
+# It also skips slash commands that prompt the model, and messages queued while the model worked.
+COMMANDS_AND_QUEUED = {
+    "claude_code/entireio-cli/0e053674f90a-0.jsonl.gz": 1,
+    "claude_code/entireio-cli/fcea11a4ec9d-0.jsonl.gz": 1,
+}
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +47,7 @@ def test_each_file_alone(inspect, shared, truth, folder):
     for name in names:
         found, facts = inspect(shared / "logs" / name), truth[name] | truth[name]["extra"]
         got = sums(found)
-        got["human_turns"] -= COMMENTS_ON_APPROVAL.get(name, 0)
+        got["human_turns"] -= COMMENTS_ON_APPROVAL.get(name, 0) + COMMANDS_AND_QUEUED.get(name, 0)
         listed = {key: facts[key] for key in got if facts.get(key) is not None}
         assert {key: got[key] for key in listed} == pytest.approx(listed, abs=1e-4), name
         assert {event.reason for event in found.rejected} <= {"not valid JSON"}, name
