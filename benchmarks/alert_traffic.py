@@ -172,6 +172,7 @@ class Weeks:
             "cost": cost * rng.lognormal(0, 0.7, size),
             "shell_errors": failures[:, 0],
             "commands_finished": calls[:, 0],
+            "unread_commands": np.zeros(size),
             "tool_errors": failures[:, 1:].sum(axis=1),
             "tools_finished": calls[:, 1:].sum(axis=1),
             "model_calls": requests,
