@@ -29,7 +29,7 @@ labels:
     signal: complaint
     key: c
     meaning: Says that the agent's work fails or is poor, or dislikes its conduct.
-    hint: '"Same error", "还是不行". Not an older bug, nor a pasted log alone.'
+    hint: '"Same error", "还是不行". Not an older bug, nor a pasted log that shows no error in work called done.'
   correction:
     signal: correction
     key: r
