@@ -283,6 +283,8 @@ class Lake:
             self.spark.catalog.dropTempView(view)
 
     def _write(self, table: Table, rows: DataFrame, mode: str) -> None:
+        if table == "events":  # a thread repeats its ids, paths and commands, which then compress
+            rows = rows.sortWithinPartitions("batch", "thread", "line", "part")
         writer = rows.write.format("delta").mode(mode).option("mergeSchema", "true")
         if table != "events":
             # Statistics would keep ids in Delta's log, which outlives an erasure.

@@ -36,6 +36,8 @@ _ANYWHERE: Final = {
     # A run compiles several hundred small classes, most of them again and again.
     "spark.sql.codegen.cache.maxEntries": "2000",
     "spark.sql.artifact.isolation.enabled": "false",
+    # Snappy cannot shrink the hexadecimal digests and pseudonyms that fill much of a lake.
+    "spark.sql.parquet.compression.codec": "zstd",
     **_FEWER_TASKS,
 }
 
