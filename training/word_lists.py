@@ -2,7 +2,7 @@
 
     python training/word_lists.py /usr/share/dict/american-english
 
-It needs the packages Faker and names, and the dictionary of Debian's wamerican.
+It needs the packages Faker 40.83.0 and names 0.3.0, and the dictionary of Debian's wamerican.
 lib/nirboard/privacy/finding/lists/NOTICE credits them.
 """
 

@@ -58,7 +58,7 @@ OUTPUTS = [
     " id | username | password \n----+----------+----------\n  1 | bob      | § \n(1 row)",
     "+----+----------+\n| id | api_token |\n+----+----------+\n|  1 | § |\n+----+----------+",
     "NAME      CLIENT SECRET    CREATED\nweb       §    yesterday\n",
-    "KeyName    Permissions    Value\n---------  -------------  -----\nkey1       FULL           §\n",
+    "KeyName  Permissions  Value\n-------  -----------  -----\nkey1     FULL         §\n",
     "-[ RECORD 1 ]--\nusername | bob\npassword | §\n",
     "*** 1. row ***\n    user: bob\npassword: §\n",
     "   user      password\n0  bob       §\n",

@@ -78,9 +78,7 @@ class SessionReader:
             event.model = self._canonical(event.model)
             event.assigned_model = self._canonical(event.assigned_model)
             signals = scorer.observe(event, bill.add(event))
-            if isinstance(event.text, _EssentialText):
-                event = replace(event, text=event.text.excerpt)
-            yield event, signals
+            yield _as_shown(event), signals
         yield stored.amend(scorer.finish(bill.cost))
 
     def _reduce(self, event: Event) -> None:
@@ -109,6 +107,11 @@ class _EssentialText(str):
 
     __slots__ = ("excerpt",)
     excerpt: str
+
+
+def _as_shown(event: Event) -> Event:
+    text = event.text
+    return replace(event, text=text.excerpt) if isinstance(text, _EssentialText) else event
 
 
 class _Scorer(Scorer):
