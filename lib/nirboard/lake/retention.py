@@ -51,9 +51,8 @@ def _findings(lake: Lake, events: DataFrame) -> DataFrame:
         words = F.col("opening_words").cast("double").alias("score")
         openings = lake.read("tasks").select("event", F.lit(OPENED).alias("name"), words)
         found = found.unionByName(openings, allowMissingColumns=True)
-    as_json = F.to_json(F.sort_array(F.collect_list(F.struct(*found.columns)))).alias(
-        "kept_signals"
-    )
+    each = F.struct(*found.columns)
+    as_json = F.to_json(F.sort_array(F.collect_list(each))).alias("kept_signals")
     signals = found.groupBy(F.col("event").alias("id")).agg(as_json)
     return (
         events.select("id", "session")
