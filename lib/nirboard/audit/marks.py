@@ -1,7 +1,6 @@
 """Finds where in a stored text a detector's rule matched, which the lake does not keep."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import islice
@@ -11,7 +10,7 @@ from nirboard.signals import Signal, Specification
 from nirboard.signals.detectors.hazard import Hazard
 from nirboard.signals.detectors.shell_error import ShellError
 from nirboard.signals.language.phrases import PhraseDetector
-from nirboard.signals.language.prose import NAME, PASTE
+from nirboard.signals.language.prose import NAME, PASTE, plain_letters
 from nirboard.signals.language.turn import TurnReader
 from nirboard.signals.patterns import Pattern, utf8
 from nirboard.signals.shell.dangers import Dangers
@@ -104,5 +103,5 @@ def _locate(phrase: str, text: str, asserted: Callable[[str], list[str]]) -> Ite
 
 def _fold(text: str) -> tuple[str, list[int]]:
     """The text without what normalising may change, and where each of its characters came from."""
-    forms = [_DROPPED.sub("", unicodedata.normalize("NFKC", letter).lower()) for letter in text]
+    forms = [_DROPPED.sub("", plain_letters(letter)) for letter in text]
     return "".join(forms), [place for place, form in enumerate(forms) for _ in form]

@@ -66,11 +66,15 @@ def without_references(text: str) -> str:
     return _REFERENCES.sub("", text)
 
 
+def plain_letters(text: str) -> str:
+    """Give the text in lower case and simplified script, with no full-width forms."""
+    text = unicodedata.normalize("NFKC", text).lower()
+    return text if text.isascii() else text.translate(_SIMPLIFY)
+
+
 def normalise(text: str) -> str:
     """Lower case, with no apostrophes or full-width forms; quotations and paths become a name."""
-    text = unicodedata.normalize("NFKC", text).lower()
-    if not text.isascii():
-        text = text.translate(_SIMPLIFY)
+    text = plain_letters(text)
     for written, plain in _SPELLING.items():  # several times faster than `translate`
         text = text.replace(written, plain)
     return _NAMED.sub(NAME, text).replace("'", "") if _MAY_NAME.search(text) else text
