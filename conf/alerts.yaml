@@ -43,7 +43,7 @@ stretch:
   days: 7
   # The stretch that they compare with began this many days earlier. 7 keeps weekdays alike.
   earlier_by_days: 7
-  # Leaves out the newest sessions, whose ratings may not have come yet.
+  # Leaves out the newest sessions, whose events may not all have come yet.
   settle_hours: 0
 
 statistics:

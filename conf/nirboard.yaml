@@ -121,7 +121,7 @@ comparisons:
   trend_days: 7
   # Adds a drill-down in which a session in the last bin of `turns` counts this many times.
   long_weight: null
-  # A model is no worse when its success is shown to be within this of every other's.
+  # A model is no worse when its lead metric is shown to be within this of every other's.
   margin: 0.03
   # A model is flagged when it clearly beats the baseline on an error rate, and clearly falls
   # below it on one of the metrics listed with that rate.
@@ -138,9 +138,13 @@ statistics:
   half_life_days: null
   # With fewer users than this, sessions are resampled instead of users.
   min_users: 30
+  # Where people choose, this many must have used both of two models for them to be compared.
+  min_people: 5
   # What a model needs to be ranked.
   min_sessions: 100
   min_buckets: 30
+  # If no two models have min_sessions, half of the runner-up's are enough, down to this many.
+  fewest_sessions: 20
   # What a model needs in a stratum for that stratum to count.
   min_cell_buckets: 5
   # The share of traffic that the strata in use must hold.

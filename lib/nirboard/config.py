@@ -191,7 +191,9 @@ class StatisticsSettings(Section, frozen=True):
     replicates: Annotated[int, Field(ge=100)]
     half_life_days: PositiveFloat | None
     min_users: PositiveInt
+    min_people: Annotated[int, Field(ge=3)]
     min_sessions: PositiveInt
+    fewest_sessions: PositiveInt
     min_buckets: Annotated[int, Field(ge=2)]
     min_cell_buckets: Annotated[int, Field(ge=2)]
     min_coverage: Share

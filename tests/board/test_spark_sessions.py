@@ -10,9 +10,10 @@ from nirboard.board.metric_specs import parse_metrics
 from nirboard.board.spark_sessions import SparkSessions
 from nirboard.errors import InputError
 from nirboard.stats import ArrowSessions, Columns, Metrics, Requirement, leaderboard
-from nirboard.stats.sums.first_pass import take_first_pass
-from nirboard.stats.sums.plan import make_plan
+from nirboard.stats.study import shipped_study
+from nirboard.stats.summed import sum_sessions
 from tests.stats.boards import STATISTICS, block, mixed_traffic, randomised, stack, timestamps
+from tests.stats.teams import COLUMNS, Team
 
 METRICS = parse_metrics(["success", "errors/commands:lower", "cost:lower"])
 WEIGHTED = Columns(
@@ -131,11 +132,30 @@ def test_spark_pairs_tasks_as_arrow_does(spark):
     assert_close(found.to_dict(), expected.to_dict())
 
 
+def test_spark_agrees_with_arrow_on_a_team_that_needs_every_adjustment(spark):
+    team = Team(3000, 9, to_b=lambda t: 0.2 + 0.3 * t.hard + 0.4 * (t.day % 7 < 2))
+    arrived = team.day < 26
+    team.play(
+        team.happens(0.7),
+        rated=arrived,
+        delay=np.where(arrived, 2 * 86_400.0, None),
+        user=np.where(team.happens(0.1), None, team.user),
+        repository=team.rng.choice(["web", "app", None], team.size),
+        words=team.rng.poisson(np.where(team.hard, 30, 10)),
+        cost=team.rng.lognormal(0, 2, team.size),
+        switches=team.happens(0.03),
+    )
+    expected = team.board()
+    assert all(word in " ".join(expected.notes) for word in ("week", "lengths", "arrive", "a cap"))
+    found = team.board(SparkSessions(spark.createDataFrame(team.table), COLUMNS))
+    assert_close(found.to_dict(), expected.to_dict())
+
+
 def test_what_the_driver_collects_does_not_grow_with_sessions(spark):
     def collected(sessions):
         frame = spark.range(sessions).selectExpr("id", "id % 2 AS model", "id % 3 = 0 AS success")
         source, metrics = SparkSessions(frame, Columns(session="id")), parse_metrics(["success"])
-        plan = make_plan(take_first_pass(source, metrics), metrics, STATISTICS, None)
+        plan = sum_sessions(source, metrics, STATISTICS, "observational", shipped_study()).plan
         return source.aggregate(plan).num_rows
 
     assert collected(40_000) == collected(200_000) == 2 * STATISTICS.buckets

@@ -94,7 +94,8 @@ def test_names_stay_text_in_the_summary(summary):
     page = rendered(surrounded(summary))
     names = {cell.get_text() for cell in page.select("td:nth-child(2)")}
     assert {AWKWARD[0], "=1+1", "a|b `c` 'd'", "a\\u202eb\\u0007"} <= names
-    assert not page.select("script, code, b")
+    assert not page.select("script, b")
+    assert {code.get_text()[:8] for code in page.select("code")} <= {"nirboard", "--design"}
     assert "@here" not in page.get_text()
 
 

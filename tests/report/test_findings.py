@@ -73,6 +73,6 @@ def test_too_few_sessions_are_said_to_be_too_few(both):
     page, terminal = both(summary_of(sessions, planted=planted))
     for text in (page, terminal):
         assert text.count("too few sessions to rank") == 1
-        assert "at least 180 more" in text
+        assert "at least 20 more" in text
         assert "Shell errors" in text
     assert "Planted" not in terminal

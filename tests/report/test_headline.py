@@ -10,8 +10,9 @@ from tests.report.summaries import METRICS
 ROW = Row(metric="success", slice="all", model="a", sessions=500, status="unranked", raw=0.5)
 
 
-def standings_of(rows, metric="success"):
-    return Standings(metric, METRICS.metrics[metric], rows)
+def standings_of(rows, metric="success", is_causal=True):
+    best = next((row.model for row in rows if row.rank_worst == 1 and is_causal), None)
+    return Standings(metric, METRICS.metrics[metric], rows, best=best)
 
 
 def ranked(*ranges):
@@ -56,6 +57,12 @@ def ranked(*ranges):
 def test_the_claim_follows_the_rank_ranges(ranges, sentence, phrase):
     standings = standings_of(ranked(*ranges))
     assert (headline(standings), leader(standings)) == (sentence, phrase)
+
+
+def test_only_a_model_that_the_board_picked_ranks_first():
+    standings = standings_of(ranked((1, 1), (2, 2)), is_causal=False)
+    assert headline(standings).startswith("a had the best figure of 2 on success")
+    assert leader(standings) == "a had the best figure"
 
 
 def test_a_newcomer_that_looks_better_than_the_first_is_named():

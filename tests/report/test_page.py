@@ -43,7 +43,7 @@ def test_the_lead_board_shows_the_figures_of_each_row(summary):
     line = page.select_one("#board tbody tr")
     nir = [percent(x, signed=True) for x in (top.nir, top.nir_low, top.nir_high)]
     feedback = next(row for row in overall(summary, "feedback_rate") if row.model == "good")
-    assert texts(page, "h1") == ["good ranks first of 3 on success."]
+    assert texts(page, "h1") == ["good had the best figure of 3 on success."]
     assert nir[0] in texts(page, ".standfirst")[0]
     assert texts(line, ".rank, .model") == ["1 1–1", "good"]
     assert texts(line, ".nir") == ["{} {} to {}".format(*nir)]

@@ -82,7 +82,9 @@ def test_a_line_never_mixes_the_two_kinds_of_nir(summary):
 
 
 def test_a_tie_is_called_a_tie(summary):
-    first = glance.picks(Outline.of(summary, summary.board), summary.board)[0]
+    outline = Outline.of(summary, summary.board)
+    assert not glance.picks(outline, summary.board)
+    first = glance.picks(outline, replace(summary.board, verdict="randomised"))[0]
     assert (sorted(first.answers), first.basis, first.clear) == (
         ["a", "b"],
         "Tied for first",

@@ -54,7 +54,7 @@ def counts(session):
         "no_rework": (sum(not OBJECTIONS & set(task) for task in tasks), len(tasks)),
         "delivered_rate": (delivered, len(tasks)),
         "correction_rate": (sum("correction" in turn for turn in turns), reactions),
-        "objection_rate": (sum(bool(OBJECTIONS & turn) for turn in turns), reactions),
+        "objections_per_turn": (sum(bool(OBJECTIONS & turn) for turn in turns), reactions),
     }
 
 

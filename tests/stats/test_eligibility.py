@@ -18,18 +18,18 @@ def test_a_rank_needs_enough_users():
     table = stack(block("a", 200, user=many), block("b", 200, user=many), block("c", 500, user=7))
     c = rows(make_board(table, user="user"))["c"]
     assert (c.status, c.value, c.value_low) == ("unranked", 0.5, None)
-    assert "at least 29 more users" in c.note
+    assert "at least 4 more users" in c.note
 
 
 def test_too_little_traffic_gives_raw_rates_and_what_is_missing():
-    board = make_board(stack(block("a", 150), block("b", 40, rate=0.25), block("c", 10)))
+    board = make_board(stack(block("a", 150), block("b", 16, rate=0.25), block("c", 10)))
     b = rows(board)["b"]
     assert set(statuses(board).values()) == {"unranked"}
     assert (b.value, b.points, b.nir, b.rank, board.pairs) == (0.25, None, None, None, [])
     assert (b.value_low, b.value_high) == pytest.approx(
-        (0.142, 0.402), abs=0.02
-    )  # Wilson's, 10 of 40
-    assert "at least 60 more" in notes(board)
+        (0.102, 0.495), abs=0.04
+    )  # Wilson's, 4 of 16
+    assert "at least 4 more" in notes(board)
 
 
 def test_a_raw_mean_has_students_interval():

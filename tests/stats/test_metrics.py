@@ -75,7 +75,7 @@ def test_logs_that_hold_nothing_give_no_zeros():
     assert not [row.note for row in board.rows if "has_" in row.note]
 
 
-@pytest.mark.parametrize(("every", "status"), [(20, "ranked"), (25, "no_data")])
+@pytest.mark.parametrize(("every", "status"), [(20, "unranked"), (25, "no_data")])
 def test_success_needs_a_verdict_in_one_session_of_twenty(every, status):
     rated = [1] + [0] * (every - 1)
     verdicts = {"has_verdict": rated, "has_grade": rated, "has_witness": 1}

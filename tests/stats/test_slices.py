@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.stats.boards import block, make_board, notes, rows, stack, study
+from tests.stats.boards import block, make_board, notes, randomised, rows, stack, study
 
 LENGTHS = stack(*(block(m, 400, success=[1, 1, 1, 0], turns=[1, 1, 1, 12]) for m in "ab"))
 BY_LENGTH = {"by": ("turns",), "bins": {"turns": [10]}}
@@ -81,12 +81,15 @@ def test_a_gain_is_traced_to_its_slices(rates, pattern, where):
 
 
 @pytest.mark.parametrize(
-    ("size", "choice", "undecided"), [(20_000, "fair", []), (500, "best", ["fair"])]
+    ("size", "choice", "undecided"), [(20_000, "fair", []), (2000, "best", ["fair"])]
 )
 def test_no_worse_must_be_shown_and_not_just_unrefuted(size, choice, undecided):
-    models = {"best": (0.6, 1), "fair": (0.595, 0.5), "poor": (0.4, 0.01)}
+    models = {"best": (0.6, 1), "fair": (0.595 if size > 2000 else 0.58, 0.5), "poor": (0.4, 0.01)}
     table = stack(*(block(m, size, rate=rate, cost=cost) for m, (rate, cost) in models.items()))
-    (found,) = make_board(table, ["success", "cost_per_success=cost/success:lower"]).bargains
+    metrics = ["success", "cost_per_success=cost/success:lower"]
+    options = randomised(routing={"periods": [{"shares": dict.fromkeys(models, 1 / 3)}]})
+    assert not make_board(table, metrics).bargains
+    (found,) = make_board(table, metrics, options=options).bargains
     rate, cost = models[choice]
     assert (found.model, found.undecided) == (choice, undecided)
     assert found.cost_low < found.cost == pytest.approx(cost / rate)

@@ -97,7 +97,7 @@ def test_one_session_with_most_of_the_turns_is_one_observation():
         ({"user": np.arange(30), "task": np.arange(200)}, "user", False),
         ({"task": np.arange(200)}, "task", False),
         ({}, "session", False),
-        ({"user": np.arange(29)}, "session", True),
+        ({"user": np.arange(29)}, "user", False),
         ({"user": 1, "task": np.arange(200)}, "task", True),
     ],
 )

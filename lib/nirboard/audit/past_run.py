@@ -101,6 +101,11 @@ class RestoredRun:
             yield "Sessions are now counted by newer code, which can move any figure."
         if (redacted := last_use(self.workspace.home, "redact")) and redacted > run.finished:
             yield f"`nirboard redact` rewrote the stored text on {redacted:%Y-%m-%d}."
+        if "min_people" not in recorded["statistics"]:
+            yield (
+                "The run is older than the present method, which compares people with themselves "
+                "and resamples randomised sessions singly. Use the release that made it."
+            )
         if run.version != release():
             yield f"nirboard {run.version} made the run, and this is {release()}."
 

@@ -1,5 +1,6 @@
 """Builds a board from the `sessions` table, wherever that table lies."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import Final
 
@@ -31,6 +32,9 @@ def columns_of(board: BoardSettings) -> Columns:
         probability="probability" if of_models else None,
         time="started",
         switches="model_switches" if of_models else None,
+        repository="attributes.repository",
+        length="opening_words",
+        delay="verdict_delay",
         covariates=board.covariates,
         balance=tuple(dict.fromkeys([*always, *board.balance])),
         by=board.by,
@@ -73,7 +77,14 @@ def board_of(
         design=settings.board.design,
         window_end=chosen.window.end,
         study=make_study(settings, config.models, test=test),
+        history=history_of(chosen, columns_of(settings.board)),
     )
+
+
+def history_of(chosen: Selection[TableT], columns: Columns) -> Sessions | None:
+    """Return the chosen sessions and all earlier ones, as the estimator reads them."""
+    plain = replace(columns, covariates=(), balance=(), by=())
+    return None if chosen.history is None else chosen.history.for_estimator(plain)
 
 
 def _end_of_history(start: datetime | None, routing: RoutingSettings) -> datetime | None:

@@ -6,7 +6,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from nirboard.board.build import HISTORY, columns_of, make_study, measurable, with_covariates
+from nirboard.board.build import (
+    HISTORY,
+    columns_of,
+    history_of,
+    make_study,
+    measurable,
+    with_covariates,
+)
 from nirboard.board.frames import (
     SESSION_LABELS,
     SESSION_NUMBERS,
@@ -62,7 +69,8 @@ def estimate(
             such as `errors/commands:lower`. A `sessions` table needs none, and then gets them all.
         model: The column that names each session's model, or any other treatment.
         strata: Columns fixed before the model acted. All models are compared on one mix of them.
-        cluster: The column whose sessions are resampled together, usually the user.
+        cluster: The column whose sessions belong together, usually the user. If people chose
+            their models, each is compared with themselves.
         probability: The column with each session's chance of getting its model.
         mass: A column that says how much each session should count.
         design: How sessions got their model.
@@ -141,6 +149,7 @@ class _Request:
             design=settings.board.design,
             window_end=chosen.window.end,
             study=make_study(settings, models, test=self.test),
+            history=history_of(chosen, columns),
         )
         return replace(result, notes=[*result.notes, *chosen.warnings])
 

@@ -58,9 +58,8 @@ def open_session_table(frame: Any, columns: Columns, metrics: Metrics) -> Sessio
     numbers = list(dict.fromkeys([*SESSION_NUMBERS, *numbers]))
     table = None
     with suppress(InputError):  # a CSV file holds no maps, and a frame may have lost them
-        table = _in_memory(
-            frame, [*labels, "attributes.simulated", f"attributes.{REPLAY}"], numbers, columns.time
-        )
+        keys = [f"attributes.{key}" for key in ("simulated", "repository", REPLAY)]
+        table = _in_memory(frame, [*labels, *keys], numbers, columns.time)
     if table is None:
         table = _in_memory(frame, labels, numbers, columns.time)
     found = dict(zip(table.column_names, table.columns, strict=True))

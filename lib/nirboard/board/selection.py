@@ -68,6 +68,7 @@ class Selection(Generic[TableT]):
 
     sessions: TableT
     everything: TableT  # the table that they were chosen from
+    history: TableT | None  # they and the track's earlier sessions, if the window leaves any out
     track: str
     window: TimeRange
     counts: dict[str, int]
@@ -101,8 +102,11 @@ def select_sessions(
     if not used:
         raise InputError(f"no {track} session started in {window}; change --window or --as-of")
     simulated = sum(group.sessions for group in used if group.simulated)
+    on_track = table.treated(settings.treatment).on_track(track, settings.replay)
+    is_cut = counts["sessions_outside_window"] > 0
     return Selection(
-        sessions=table.treated(settings.treatment).on_track(track, settings.replay).within(window),
+        sessions=on_track.within(window),
+        history=on_track.within(TimeRange(end=window.end)) if is_cut else None,
         everything=table,
         track=track,
         window=window,

@@ -1,9 +1,9 @@
 """Sessions in Spark, summed for the estimator in a few actions whatever the metrics and slices."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import pyarrow as pa
 from pyspark.sql import Column, DataFrame, Window
@@ -12,13 +12,15 @@ from pyspark.sql import types as T
 from pyspark.sql.pandas.types import from_arrow_schema
 
 from nirboard.stats.comparisons.redraw import Redraw
-from nirboard.stats.sums.plan import UNTIMED, Plan
+from nirboard.stats.sums.plan import NOBODY, REPOSITORIES, UNTIMED, Plan
 from nirboard.stats.sums.sessions import (
+    CELL_KEYS,
     NO_STRATUM,
     NUMERAL,
     OTHER,
     PRECISION,
     SCALE,
+    Arithmetic,
     Columns,
     bin_labels,
     locate,
@@ -56,13 +58,19 @@ class SparkSessions:
 
     def aggregate(self, plan: Plan) -> pa.Table:
         keys = ["model", *self.columns.stratum_fields]
-        terms = plan.terms(lambda name: _operand(name, plan))
+        arithmetic = _arithmetic(plan.weights.end)
+        terms, repository = plan.terms(arithmetic), F.coalesce("repository", F.lit(""))
+        repository = (
+            _hashed(repository, plan.seed, REPOSITORIES) if plan.by_repository else F.lit(0)
+        )
         exact = T.DecimalType(PRECISION, SCALE)
-        sessions = self._fields(plan.values).select(
+        sessions = self._in_buckets(plan).select(
             *keys,
             *plan.facets,
-            _bucket(self._cluster(plan), plan).alias("bucket"),
+            "bucket",
             _period(plan.edges).alias("period"),
+            plan.survey.kind(arithmetic).cast("long").alias("kind"),
+            repository.alias("repository"),
             *(term.cast(exact).alias(f"term_{name}") for name, term in terms.items()),
         )
         if plan.facets:
@@ -71,10 +79,18 @@ class SparkSessions:
                 for facet, kept in plan.facets.items()
             }
             sessions, keys = sessions.select("*", _each_of(levels)), [*keys, "facet", "level"]
-        cells = sessions.groupBy(*keys, "bucket", "period").agg(
+        cells = sessions.groupBy(*keys, *CELL_KEYS).agg(
             F.count("*").alias("sessions"), *(F.sum(f"term_{name}").alias(name) for name in terms)
         )
         return cells.toArrow()
+
+    def histograms(
+        self, values: Sequence[str], terms: Mapping[str, Callable[[Arithmetic], Any]]
+    ) -> pa.Table:
+        arithmetic = _arithmetic(end=0)
+        found = _each_of({name: term(arithmetic).cast("double") for name, term in terms.items()})
+        rows = self._fields(values).select("model", found).toDF("model", "name", "value")
+        return rows.groupBy(*rows.columns).agg(F.count("*").alias("sessions")).toArrow()
 
     def levels(self, limit: int) -> pa.Table:
         labels = {facet: F.col(facet) for facet in self.columns.label_fields}
@@ -106,7 +122,7 @@ class SparkSessions:
             for batch in batches:
                 yield from test.sums(pa.table(batch)).to_batches()
 
-        inputs = test.inputs(lambda name: _operand(name, plan), plan)
+        inputs = test.inputs(lambda name: _operand(name, plan.weights.end), plan)
         inputs |= {"period": _period(plan.edges), "unit": self._id(test.unit_fields, plan)}
         pair = self._fields(plan.values).where(F.col("model").isin(list(test.pair)))
         rows = pair.select("model", *test.strata, *(c.alias(name) for name, c in inputs.items()))
@@ -114,11 +130,15 @@ class SparkSessions:
         sums = [F.sum(name).alias(name) for name in test.schema.names if name not in test.keys]
         return parts.groupBy(*test.keys).agg(*sums).toArrow()
 
-    def _cluster(self, plan: Plan) -> Column:
-        clusters = plan.clusters
-        return (
-            F.coalesce(*clusters.fields) if clusters.complete else self._id(clusters.fields, plan)
-        )
+    def _in_buckets(self, plan: Plan) -> DataFrame:
+        fields, clusters = self._fields(plan.values), plan.clusters
+        if clusters.within_person:
+            return fields.join(F.broadcast(_people(fields)), "user", "left").fillna(
+                {"bucket": NOBODY}
+            )
+        names = clusters.fields
+        cluster = F.coalesce(*names) if clusters.complete else self._id(names, plan)
+        return fields.withColumn("bucket", _hashed(cluster, plan.seed, plan.buckets))
 
     def _id(self, names: Sequence[str], plan: Plan) -> Column:
         """Rows with none of `names` are numbered by content, so partitioning cannot matter."""
@@ -134,6 +154,7 @@ class SparkSessions:
         labels = columns.label_fields.items()
         fields = (
             {"model": self._label(columns.model), "time": self._time(columns.time)}
+            | {"repository": self._label(columns.repository)}
             | {field: F.coalesce(self._level(name), F.lit(NO_STRATUM)) for field, name in labels}
             | {field: self._label(name) for field, name in columns.id_fields.items()}
             | {field: self._number(name) for field, name in columns.number_fields(values).items()}
@@ -184,9 +205,26 @@ class SparkSessions:
         return F.unix_micros(column.cast("timestamp"))
 
 
-def _operand(name: str, plan: Plan) -> Column:
+def _people(fields: DataFrame) -> DataFrame:
+    named = fields.where(F.col("user").isNotNull()).groupBy("user")
+    people = named.agg(F.min("time").alias("first"), F.count("*").alias("sessions"))
+    everyone = Window.partitionBy(F.col("sessions") > 0)
+    order = everyone.orderBy(F.asc_nulls_last("first"), "sessions", "user")
+    return people.select("user", F.row_number().over(order).alias("bucket"))
+
+
+def _arithmetic(end: int) -> Arithmetic:
+    return Arithmetic(
+        column=lambda name: _operand(name, end),
+        where=lambda condition, then, otherwise: F.when(condition, then).otherwise(otherwise),
+        floor=lambda number: F.floor(number).cast("double"),
+        log=F.log,
+    )
+
+
+def _operand(name: str, end: int) -> Column:
     if name == "age":
-        return F.greatest(F.lit(plan.weights.end) - F.col("time"), F.lit(0)).cast("double")
+        return F.greatest(F.lit(end) - F.col("time"), F.lit(0)).cast("double")
     if name.startswith("has_"):
         return F.col(name.removeprefix("has_")).isNotNull().cast("double")
     return F.coalesce(name, F.lit(1.0 if name == "probability" else 0.0))
@@ -211,9 +249,9 @@ def _pair(fields: DataFrame, models: Sequence[str]) -> DataFrame:
     )
 
 
-def _bucket(cluster: Column, plan: Plan) -> Column:
-    digest = F.sha2(F.concat(F.lit(f"{plan.seed}:"), cluster), 256)
-    return F.conv(F.substring(digest, 1, 8), 16, 10).cast("long") % plan.buckets
+def _hashed(name: Column, seed: int, buckets: int) -> Column:
+    digest = F.sha2(F.concat(F.lit(f"{seed}:"), name), 256)
+    return F.conv(F.substring(digest, 1, 8), 16, 10).cast("long") % buckets
 
 
 def _period(edges: Sequence[int]) -> Column:

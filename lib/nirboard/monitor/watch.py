@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.board.draft import Draft
@@ -23,6 +24,8 @@ from nirboard.monitor.measure.facts import Drift, Facts, Stretches
 from nirboard.monitor.measure.queries import Sources, SparkTraffic, span_of
 from nirboard.monitor.rules import ratios_of
 from nirboard.monitor.settings import AlertSettings, WebhookSettings
+from nirboard.stats import Board
+from nirboard.stats.sums.survey import VERDICT_COLUMNS
 
 
 def watch(workspace: Workspace, draft: Draft, track: str, settings: AlertSettings) -> Monitoring:
@@ -83,13 +86,30 @@ def _facts(
     stretches = Stretches.up_to(clock if draft.as_of else newest, settings.stretch)
     events = linked_events(lake)
     traffic = SparkTraffic(
-        Sources(sessions, events, lake.read("signals")),
+        Sources(_settled(sessions, draft.board, stretches), events, lake.read("signals")),
         stretches,
         {ratio for rule in rules for ratio in ratios_of(rule, draft.metrics).values()},
         settings,
         config.settings.statistics,
     )
     return replace(facts, oldest=oldest, newest=newest, stretches=stretches, traffic=traffic)
+
+
+def _settled(sessions: DataFrame, board: Board, stretches: Stretches) -> DataFrame:
+    """Leave out the verdicts that the board holds back, and those of the same days a lag earlier.
+
+    Both stretches then cover the same part of the week.
+    """
+    if board.verdicts_until is None:
+        return sessions
+    until, started = datetime.fromisoformat(board.verdicts_until), F.col("started")
+    (_, earlier_end), (_, end) = stretches
+    assert earlier_end
+    assert end
+    is_held = (started >= until) | started.between(until - (end - earlier_end), earlier_end)
+    return sessions.withColumns(
+        {name: F.when(is_held, 0).otherwise(F.col(name)) for name in VERDICT_COLUMNS}
+    )
 
 
 def _drift(home: Path, clock: datetime) -> list[Drift] | str:

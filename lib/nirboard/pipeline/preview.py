@@ -102,11 +102,23 @@ def preview(
     page, progress = Path(report).resolve(), progress or Progress()
     if page.exists() and not is_report(page):
         raise InputError(f"{page} exists, and nirboard did not write it; give another --report")
-    logs = _read(path_names(paths), configuration, progress)
-    with progress.step("Estimating each model's NIR"):
-        summary = _summarise(logs, configuration, end, test, progress)
+    summary = summarise_files(path_names(paths), configuration, end, test, progress)
     write_whole(page, render(summary))
     return RunResult(summary, page)
+
+
+def summarise_files(
+    names: Sequence[str],
+    config: Configuration,
+    as_of: datetime | None = None,
+    test: tuple[str, str] | None = None,
+    progress: Progress | None = None,
+) -> RunSummary:
+    """Read log files, and gather all that a preview says of them."""
+    progress = progress or Progress()
+    logs = _read(names, config, progress)
+    with progress.step("Estimating each model's NIR"):
+        return _summarise(logs, config, as_of, test, progress)
 
 
 def _read(names: Sequence[str], config: Configuration, progress: Progress) -> _Logs:

@@ -32,6 +32,9 @@ class Pick(NamedTuple):
 
 
 def picks(outline: Outline, board: Board) -> list[Pick]:
+    """Answer "which model for this?", which only a randomised board can."""
+    if board.verdict != "randomised":
+        return []
     scenarios = [
         _pick(f"Best for {part.value}{_measure(part.boards[0])}", part.boards[0])
         for part in outline.scenarios
@@ -68,8 +71,10 @@ def period(board: Board) -> str:
 
 def _pick(purpose: str, standings: Standings) -> Pick:
     top, contenders = standings.ranked[0], standings.contenders
+    if standings.best:
+        return Pick(purpose, [standings.best], "Clearly first", True)
     if top.rank_worst == 1:
-        return Pick(purpose, contenders, "Clearly first", True)
+        return Pick(purpose, ["Not settled"], f"{top.model} had the best figure", False)
     if len(contenders) == len(standings.ranked):
         return Pick(purpose, ["No clear difference"], f"All {len(contenders)} are tied", False)
     if len(contenders) == 1:

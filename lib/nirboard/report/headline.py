@@ -21,8 +21,10 @@ def claim(standings: Standings) -> str:
     if not ranked:
         return _unranked(standings, subject)
     top, contenders = ranked[0], standings.contenders
-    if top.rank_worst == 1:
+    if standings.best:
         return f"{top.model} ranks first of {len(ranked)} on {subject}."
+    if top.rank_worst == 1:
+        return f"{top.model} had the best figure of {len(ranked)} on {subject}."
     if len(contenders) == len(ranked):
         return f"These sessions cannot tell the {len(ranked)} ranked models apart on {subject}."
     if len(contenders) == 1:
@@ -82,7 +84,7 @@ def leader(standings: Standings) -> str:
         return "Not ranked"
     top, contenders = standings.ranked[0], standings.contenders
     if top.rank_worst == 1:
-        return f"{top.model} is clearly best"
+        return f"{top.model} {'is clearly best' if standings.best else 'had the best figure'}"
     if len(contenders) == len(standings.ranked):
         return "No clear difference"
     return f"{either(contenders)} could be best"

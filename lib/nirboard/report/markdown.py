@@ -1,7 +1,7 @@
 """A run in a few lines, for chat or a pull request."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
 from nirboard.report import glance
@@ -10,6 +10,7 @@ from nirboard.report.outline import Outline
 from nirboard.report.sentences import NO_BOARD, NO_METRIC, SIMULATED, cautions, verdict_of
 from nirboard.report.standings import Figure, Standings, interval
 from nirboard.report.summary import RunSummary
+from nirboard.report.switches import switch_columns, switch_title
 from nirboard.stats import Board, Row
 from nirboard.words import MISSING, format_rank, legible, plural
 
@@ -19,6 +20,7 @@ MAX_ROWS, MAX_POINTS = 15, 8
 _SYNTAX: Final = re.compile(r"[\\`*\[\]<>|~$&]|(?<![^\W_])_|_(?![^\W_])")
 #: Where a mention, a reference to an issue, a link or an emoji would begin.
 _LIVE: Final = re.compile(r"[@#]|:(?=//|[\w+-]+:)|(?i:\bwww)(?=\.)")
+_COMMAND: Final = re.compile(r"(`(?:nirboard |--)[\w ,./:=@+-]+`)", re.ASCII)
 #: What would open a list at the start of a line.
 _OPENING: Final = re.compile(r"^\s*(\d*)([-+.)])")
 
@@ -35,12 +37,18 @@ def render_markdown(summary: RunSummary) -> str:
 def _findings(summary: RunSummary, board: Board) -> Iterator[str]:
     outline, verdict = Outline.of(summary, board), verdict_of(board)
     claims = (f"{headline(lead)} {challenger(lead)}".rstrip() for lead in outline.lead)
+    yield f"**Decision.** {as_text(board.decision.text)}"
+    yield f"**Next.** {_with_commands(board.decision.next)}"
     yield _line(" ".join(claims) or NO_METRIC)
     yield f"**{verdict.title}.** {as_text(' '.join(verdict.lines))}"
     by = "" if board.treatment == "model" else f", compared by {board.treatment}"
     sessions = plural(board.sessions, f"{summary.track} session")
     yield _line(f"{sessions}{by}: {summary.window.rstrip('.')}.")
     yield from _alerts(summary)
+    for switch in board.before_after[:1]:
+        columns = switch_columns(switch, summary.metrics)
+        yield f"### {as_text(switch_title(switch))}"
+        yield _table({name: list(map(as_text, cells)) for name, cells in columns.items()})
     for standings in outline.lead:
         yield from _board(standings)
     picks = (f"{p.purpose}: {either(p.answers)}. {p.basis}." for p in glance.picks(outline, board))
@@ -80,11 +88,23 @@ def _board(standings: Standings) -> Iterator[str]:
     }
     if not standings.ranked:
         del columns["Rank (range)"], columns[f"{gain} (95% interval)"]
-    rule = [":--" if name in ("Rank (range)", "Model") else "--:" for name in columns]
-    lines = [list(columns), rule, *zip(*columns.values(), strict=True)]
     yield f"### {as_text(metric.title)}"
-    yield "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+    yield _table(columns)
     yield _line(" ".join(_key(standings)))
+
+
+def _table(columns: Mapping[str, list[str]]) -> str:
+    rule = [
+        ":--" if name in ("Rank (range)", "Model", "Who", "What") else "--:" for name in columns
+    ]
+    lines = [list(columns), rule, *zip(*columns.values(), strict=True)]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _with_commands(words: str) -> str:
+    """Keep commands as code, so that they can be pasted. One with an odd model name stays text."""
+    parts = _COMMAND.split(words)
+    return "".join(part if place % 2 else as_text(part) for place, part in enumerate(parts))
 
 
 def _key(standings: Standings) -> Iterator[str]:

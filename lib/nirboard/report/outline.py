@@ -121,6 +121,7 @@ class _Catalogue:
         self._summary = summary
         self._rows = _by_board(board.rows)
         self._pairs = _by_board(board.pairs)
+        self._best = {(pick.metric, pick.slice): pick.model for pick in board.picks}
 
     def standings(self, name: str, part: str) -> Standings:
         beside = self._rows[FEEDBACK_RATE, part] if name == SUCCESS else []
@@ -132,6 +133,7 @@ class _Catalogue:
             pairs=self._pairs[name, part],
             feedback={row.model: row.raw for row in beside},
             truth=planted.get(name, {}) if part == ALL else {},
+            best=self._best.get((name, part)),
         )
 
     def slice(self, part: str) -> Slice | None:

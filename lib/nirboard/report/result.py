@@ -7,6 +7,7 @@ from typing import Any, Self
 from nirboard.errors import GateError
 from nirboard.report.summary import CheckOutcome, RunSummary
 from nirboard.stats import Board
+from nirboard.stats.board import NO_DECISION
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,9 @@ class RunResult:
         """Return what the command prints with `--json`."""
         summary = self.summary
         failed = [check.description for check in self.failed("critical")]
-        nothing = {
+        nothing: dict[str, Any] = {
             "verdict": None, "lead": None, "reasons": failed, "notes": [], "rows": [], "pairs": [],
+            "decision": asdict(NO_DECISION),
         }  # fmt: skip
         return {
             "run_id": summary.run_id,

@@ -46,7 +46,7 @@ class VerdictText(NamedTuple):
 def verdict_of(board: Board) -> VerdictText:
     if board.shortfall:
         raw = (
-            "Until then, the figures are raw rates with their intervals. They are not causal: "
+            "The figures are raw rates with their intervals. They are not causal: "
             "they also reflect which work each model was given."
         )
         return VerdictText("No ranking", False, [board.shortfall, raw, *board.reasons[1:]])

@@ -34,6 +34,7 @@ class Standings:
     pairs: list[Pair] = field(default_factory=list)
     feedback: dict[str, float | None] = field(default_factory=dict)
     truth: dict[str, float] = field(default_factory=dict)
+    best: str | None = None  # the model that the board may call best here, by the rule for a winner
 
     @cached_property
     def ordered(self) -> list[Row]:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from nirboard import words
 from nirboard.pages import make_environment
-from nirboard.report import headline, sentences
+from nirboard.report import headline, sentences, switches
 from nirboard.report.charts.plot import Axis, Interval
 from nirboard.report.charts.scatter import Scatter
 from nirboard.report.standings import Standings, interval
@@ -59,6 +59,8 @@ def _environment() -> Environment:
         "claim": headline.claim,
         "support": headline.support,
         "leader": headline.leader,
+        "switch_title": switches.switch_title,
+        "switch_columns": switches.switch_columns,
         "bargain": sentences.describe_bargain,
         "mix": sentences.describe_mix,
         "verdict": sentences.verdict_of,

@@ -18,9 +18,9 @@ _RATIOS: Final = {
     "delivered_rate": ("delivered", "tasks"),
     "confirmed_rate": ("confirmed", "sessions"),
     "correction_rate": ("corrections", "reactions"),
-    "objection_rate": ("objections", "reactions"),
+    "objections_per_turn": ("objections", "reactions"),
 }
-_LOWER_IS_BETTER: Final = frozenset({"shell_error_rate", "correction_rate", "objection_rate"})
+_LOWER_IS_BETTER: Final = frozenset({"shell_error_rate", "correction_rate", "objections_per_turn"})
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,9 @@ from nirboard.schemas import arrow_batch, arrow_schema
 from nirboard.stats.findings import (
     Balance,
     Bargain,
+    BeforeAfter,
+    BestFor,
+    BoardDecision,
     Consistency,
     Diagnostic,
     Gaming,
@@ -28,6 +31,10 @@ Status = Literal["ranked", "provisional", "unranked", "no_data"]
 
 #: The slice that holds every session.
 ALL: Final = "all"
+
+NO_DECISION: Final = BoardDecision(
+    winner=None, text="There is no board to decide on.", next="Mend the logs, and run again."
+)
 
 _HEADINGS: Final = ("Metric", "Rank", "Model", "NIR", "95% interval", "Value", "Sessions", "Note")
 
@@ -99,6 +106,10 @@ class Board:
     sessions: int
     rows: list[Row]
     pairs: list[Pair]
+    decision: BoardDecision = NO_DECISION
+    picks: list[BestFor] = field(default_factory=list)
+    before_after: list[BeforeAfter] = field(default_factory=list)  # the main switch first
+    verdicts_until: str | None = None  # later sessions' verdicts may be still to come
     treatment: str = "model"
     shortfall: str | None = None  # why nothing is ranked, and what a ranking needs
     mix: dict[str, float] = field(default_factory=dict)  # the traffic that the values stand for
@@ -142,7 +153,8 @@ class Board:
             f"<tr>{''.join(f'<{tag}>{escape(legible(cell))}</{tag}>' for cell in cells)}</tr>"
             for tag, cells in lines
         )
-        words = [f"{self.sessions:,} sessions. Verdict: {self.verdict}.", *self.reasons]
+        words = [self.decision.text, self.decision.next, f"{self.sessions:,} sessions."]
+        words += [f"Verdict: {self.verdict}.", *self.reasons]
         caption = escape(legible(" ".join([*words, self.shortfall or ""])))
         return f"<p>{caption}</p><table>{table}</table>"
 

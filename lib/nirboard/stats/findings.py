@@ -129,3 +129,71 @@ class SilenceOrder:
     order: list[str]
     reversed: list[tuple[str, str]]
     note: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoardDecision:
+    """What a board comes to. `winner` obeys the rule in `witnesses`, and is otherwise None."""
+
+    winner: str | None
+    text: str  # what is known
+    next: str  # what to do
+
+
+@dataclass(frozen=True, kw_only=True)
+class BestFor:
+    """The best model on a metric in a slice, by the same rule as a winner."""
+
+    metric: str
+    slice: str
+    model: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class MetricChange:
+    """A metric before and after a switch. The 95% interval is that of `after` less `before`."""
+
+    metric: str
+    before: float
+    after: float
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorkloadChange:
+    """Something about the work that people brought, before and after a switch."""
+
+    name: str
+    unit: Literal["rate", "count"]
+    before: float
+    after: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class SwitchGroup:
+    """One person or several, before and after a switch."""
+
+    who: str
+    sessions_before: int
+    sessions_after: int
+    changes: list[MetricChange]
+    workload: list[WorkloadChange]
+
+
+@dataclass(frozen=True, kw_only=True)
+class BeforeAfter:
+    """What changed when people went from `old` to `new`. It is observational.
+
+    `groups` has each person if they are not `pooled`, and otherwise all of them, followed by any
+    who did not switch. In `net`, `before` is what those others' change would have led to.
+    """
+
+    old: str
+    new: str
+    around: str  # the day of the switch
+    people: int | None  # who used both, if they can be told apart
+    pooled: bool
+    groups: list[SwitchGroup]
+    net: list[MetricChange]
+    note: str

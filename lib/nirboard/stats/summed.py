@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from nirboard.config import Design, StatisticsSettings
 from nirboard.errors import ConfigError
+from nirboard.stats.checks.chooser import find_chooser
 from nirboard.stats.checks.pairing import pair_up
 from nirboard.stats.checks.periods import Schedule
 from nirboard.stats.estimates.eligibility import Roster, make_roster
@@ -23,6 +24,7 @@ from nirboard.stats.sums.cells import Cells, Mask
 from nirboard.stats.sums.first_pass import Extent, FirstPass, take_first_pass
 from nirboard.stats.sums.plan import Plan, make_plan
 from nirboard.stats.sums.sessions import Columns, Sessions, bin_labels
+from nirboard.stats.sums.survey import Survey, take_survey
 from nirboard.time_range import MICROSECONDS_PER_DAY, TimeRange, microseconds, moment_of
 
 #: A model shapes these, so holding them fixed would hide part of its effect or invent one.
@@ -138,6 +140,8 @@ class Summed:
 
     def _collect(self, table: pa.Table, plan: Plan) -> Cells:
         cells = Cells.collect(table, plan, list(self.columns.stratum_fields))
+        if plan.survey.flags:
+            return cells.crossed(cells.kind, plan.survey.flags + 1)
         if not self.study.starts or self.design == "paired":
             return cells
         return cells.crossed(self.schedule.epochs(cells.period))
@@ -160,19 +164,40 @@ def sum_sessions(
     first_pass, pairing = take_first_pass(sessions, metrics), None
     if not first_pass.sessions:
         return None
+    settings = _for_size(settings, first_pass)
     if design == "paired":
         sessions, first_pass, pairing = pair_up(sessions, first_pass, metrics, settings)
         first_pass = _without_probabilities(first_pass)
     weeks = None if design == "paired" else _last_weeks(first_pass, study, window_end)
     stretches = study.stretches or weeks
     ends = [microseconds(end) + 1 for stretch in stretches or () for end in stretch if end]
-    plan = make_plan(first_pass, metrics, settings, window_end, [*study.starts, *ends])
+    chooser, survey = find_chooser(sessions, first_pass, design, study), Survey()
+    if not study.among:  # a canary has a follow-up period and caps of its own
+        is_chosen = chooser == "people" and len(first_pass.models) > 1
+        survey = take_survey(
+            sessions, first_pass, metrics, is_chosen=is_chosen, is_timed=design != "paired"
+        )
+    cuts = [*study.starts, *ends]
+    plan = make_plan(
+        first_pass, metrics, settings, window_end, cuts, chooser=chooser, survey=survey
+    )
+    if plan.clusters.within_person:
+        settings = settings.changed(min_buckets=settings.min_people)
     return Summed(sessions, metrics, settings, design, study, first_pass, plan, stretches, pairing)
 
 
 def is_outcome(name: str, metrics: Metrics) -> bool:
     """Say whether the model influences this column, so that it cannot be held fixed."""
     return name in (*metrics.summed, *SESSION_LENGTHS)
+
+
+def _for_size(settings: StatisticsSettings, first_pass: FirstPass) -> StatisticsSettings:
+    """Lower the bar on a small board. Sessions can share a bucket, so it takes fewer of those."""
+    least = first_pass.least_sessions(settings)
+    if least == settings.min_sessions:
+        return settings
+    buckets = min(settings.min_buckets, max(least * 3 // 4, 2))
+    return settings.changed(min_sessions=least, min_buckets=buckets)
 
 
 def _check_columns(columns: Columns, metrics: Metrics) -> None:

@@ -16,13 +16,14 @@ from typing import Final
 from nirboard.stats.metrics import SUCCESS
 
 NO_REWORK: Final = "no_rework"
-OBJECTIONS: Final = "objection_rate"
+OBJECTIONS: Final = "objections_per_turn"
+DELIVERED: Final = "delivered_rate"
 
 #: The metrics that may lead, the most trusted first.
 LEADS: Final = (SUCCESS, NO_REWORK)
 
 #: Giving up in silence looks like no rework, and tasks that are cut too long look like rework.
-WITNESSES: Final = (NO_REWORK, "delivered_rate", OBJECTIONS)
+WITNESSES: Final = (NO_REWORK, DELIVERED, OBJECTIONS)
 
 #: What no gain makes up for.
 GUARDS: Final = ("hazard_rate",)
@@ -39,4 +40,6 @@ def lead_among(usable: Collection[str]) -> str | None:
 
 def vetoes_of(lead: str) -> list[str]:
     """List the metrics on which a model that wins on `lead` must not be clearly behind."""
-    return [name for name in (*WITNESSES, *GUARDS) if name != lead]
+    # Ratings and confirmations count as delivery, so beside success it only shows who speaks.
+    left_out = (lead, DELIVERED) if lead == SUCCESS else (lead,)
+    return [name for name in (*WITNESSES, *GUARDS) if name not in left_out]

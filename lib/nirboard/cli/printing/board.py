@@ -8,11 +8,12 @@ from shlex import quote
 from typing import TYPE_CHECKING
 
 from nirboard.cli.console import err, fail, out, plain, print_notes, print_simulated, print_table
-from nirboard.cli.printing.findings import print_findings, print_verdict
+from nirboard.cli.printing.findings import print_decision, print_findings, print_verdict
 from nirboard.home import DEFAULT_HOME
 from nirboard.report.headline import challenger, claim
 from nirboard.report.outline import Outline
 from nirboard.report.standings import Standings
+from nirboard.report.switches import switch_columns, switch_title
 from nirboard.stats import Board, Row
 from nirboard.words import (
     MISSING,
@@ -46,7 +47,10 @@ def print_run(result: "RunResult", home: Path) -> None:
     for clash in (clash for other in summary.other_tracks for clash in other.disagreements):
         out.print(plain("Tracks disagree.", "bold yellow"), plain(legible(clash)))
     _print_verdict(board)
+    for switch in board.before_after[:1]:
+        print_table(legible(switch_title(switch)), switch_columns(switch, summary.metrics))
     print_notes(_unmet(result, "warning") + _rejections(result))
+    print_decision(board)
     option = "" if home == DEFAULT_HOME else f" --home {quote(str(home))}"
     out.print(plain(f"\nReport: {result.report}"), soft_wrap=True)
     if not summary.is_preview:
@@ -60,6 +64,7 @@ def print_estimate(board: Board) -> None:
         _print_metric(_overall(board, name), name, "count", {}, board.shortfall)
     print_findings(board, names)
     _print_verdict(board)
+    print_decision(board)
 
 
 def explain_failure(result: "RunResult") -> None:
@@ -122,7 +127,7 @@ def _print_other_standings(rows: Sequence[Row]) -> None:
 
 def _print_shortfall(board: Board) -> None:
     if board.shortfall:
-        words = f"{board.shortfall} Until then, these are raw rates, in name order."
+        words = f"{board.shortfall} These are raw rates, in name order."
         out.print(plain("No ranking.", "bold yellow"), plain(legible(words)))
 
 

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from nirboard.stats.checks.selftest import SelfTest
 
 
+def print_decision(board: Board) -> None:
+    """Print what is known and what to do. No line break is put in a command."""
+    out.print(plain("\nDecision:", "bold"), plain(legible(board.decision.text)))
+    out.print(plain("Next:", "bold"), plain(legible(board.decision.next)), soft_wrap=True)
+
+
 def print_reasons(verdict: str, reasons: Sequence[str]) -> None:
     caveat = "" if verdict == "randomised" else ", not causal"
     words = " ".join(filter(None, (sentences.MEANINGS.get(verdict), *reasons)))

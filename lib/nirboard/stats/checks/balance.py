@@ -7,10 +7,15 @@ import numpy as np
 
 from nirboard.stats.estimates.bootstrap import ROUNDING, Estimate, alarm_threshold
 from nirboard.stats.estimates.standardise import Standardised
+from nirboard.stats.estimates.within_person import standardise
 from nirboard.stats.findings import Balance, Diagnostic
 from nirboard.stats.summed import Summed
 from nirboard.stats.sums.cells import Floats
 from nirboard.stats.sums.covariates import START_TIME, product
+from nirboard.stats.sums.survey import LONG_REQUEST
+
+#: Stands in for how hard a task is. Strata adjust for it, but never for all of the difficulty.
+LONG_REQUESTS: Final = "long opening requests"
 
 _FROM_MIDDLE: Final = f"{START_TIME}=far from the middle"
 #: The variance of the squares of evenly spread, standardised times.
@@ -31,13 +36,14 @@ def check_balance(summed: Summed) -> tuple[Diagnostic, list[Balance]]:
     gaps = list(_gaps(summed, ranked, ranked.models))
     for model, beside in summed.roster.provisional.items():
         gaps += _gaps(summed, beside, [model])
+    gaps += _long_requests(summed, ranked)
     limit, most = alarm_threshold(len(gaps)), summed.settings.max_imbalance
     table = [
         Balance(
             covariate=gap.covariate,
             model=summed.cells.models[gap.model],
             smd=gap.smd.value,
-            adjusted=True,
+            adjusted=gap.covariate != LONG_REQUESTS,
             failed=abs(gap.smd.value) > max(most, limit * gap.smd.se),
         )
         for gap in gaps
@@ -60,7 +66,9 @@ def _diagnose(table: list[Balance]) -> Diagnostic:
     fixes = []
     if START_TIME in names:
         fixes.append("Log each session's probability, or list each change in routing.periods.")
-    if others := [name for name in names if name != START_TIME]:
+    if LONG_REQUESTS in names:
+        fixes.append("People may give one model the harder tasks; route at random to find out.")
+    if others := [name for name in names if name not in (START_TIME, LONG_REQUESTS)]:
         fixes.append(f"Route regardless of {', '.join(others)}, or make that a stratum.")
     return Diagnostic("balance", False, note, " ".join(fixes))
 
@@ -77,11 +85,21 @@ def _gaps(summed: Summed, among: Standardised, models: Sequence[int]) -> Iterato
     for name in summed.columns.balance:
         if name in summed.facets and len(summed.facets[name].levels) > 1:
             cells = among.within(summed.facets[name])
-            split = Standardised(cells, among.models, summed.settings)
+            split = standardise(cells, among.models, summed.settings)
             for level, value in enumerate(cells.levels):
                 sums = cells.weight * (cells.level == level)
                 label = value if value in summed.levels[name] else f"(unnamed {level + 1})"
                 yield from _standardised(f"{name}={label}", split, models, sums, sums)
+
+
+def _long_requests(summed: Summed, ranked: Standardised) -> Iterator[_Gap]:
+    if summed.plan.survey.long_from is not None:
+        cells = ranked.cells.uncrossed(len(summed.columns.strata))
+        among, sums = (
+            standardise(cells, ranked.models, summed.settings),
+            cells.weight * (cells.kind >= LONG_REQUEST),
+        )
+        yield from _standardised(LONG_REQUESTS, among, ranked.models, sums, sums)
 
 
 def _standardised(

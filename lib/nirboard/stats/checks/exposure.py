@@ -4,6 +4,7 @@ from typing import Final
 
 import numpy as np
 
+from nirboard.stats.checks.chooser import are_users_sticky
 from nirboard.stats.findings import Diagnostic
 from nirboard.stats.summed import Summed
 
@@ -13,10 +14,6 @@ MIN_EFFECTIVE_SHARE: Final = 0.1
 THIN: Final = 0.03
 #: and no more of the sessions than this may lie in thin strata.
 MAX_THIN_SHARE: Final = 0.05
-#: Users keep their model if under this part of those that chance would move met another,
-STICKY: Final = 0.2
-#: and they came back often enough that luck would keep them all in place this seldom.
-STICKY_BY_LUCK: Final = 0.001
 
 
 def check_overlap(summed: Summed) -> Diagnostic:
@@ -78,14 +75,9 @@ def check_switches(summed: Summed) -> Diagnostic:
 
 
 def users_keep_models(summed: Summed) -> bool:
-    """Say whether routing that is declared to be by session looks like routing by user."""
-    first_pass = summed.first_pass
-    returns = first_pass.with_id["user"] - first_pass.users
-    shares = np.array([own.sessions for own in first_pass.models.values()]) / first_pass.sessions
-    if summed.study.routing.unit == "user" or shares.max() ** returns > STICKY_BY_LUCK:
-        return False
-    due = min(first_pass.users, returns) * (1 - shares @ shares)
-    return bool(summed.sessions.crossovers(summed.study.starts) < STICKY * due)
+    """Say whether users keep their model, unless the plan has found already that they do not."""
+    is_drawn = summed.plan.chooser == "draw"
+    return not is_drawn and are_users_sticky(summed.sessions, summed.first_pass, summed.study)
 
 
 def check_crossover(summed: Summed) -> Diagnostic:

@@ -15,9 +15,8 @@ def pair_up(
     If no task is shared, all sessions are kept and the check fails. A model too small to be ranked
     has no say, or one stray run would empty the board.
     """
-    large = [
-        name for name, own in first_pass.models.items() if own.sessions >= settings.min_sessions
-    ]
+    least = first_pass.least_sessions(settings)
+    large = [name for name, own in first_pass.models.items() if own.sessions >= least]
     models = large if len(large) >= 2 else list(first_pass.models)
     paired = sessions.paired(models)
     kept = take_first_pass(paired, metrics)

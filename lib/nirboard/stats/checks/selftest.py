@@ -85,6 +85,8 @@ def _shuffled_boards(
     rng = np.random.default_rng(summed.settings.seed)
     for _ in range(trials):
         arms = rng.choice(models, (len(cells.models), cells.buckets), p=sessions / sessions.sum())
+        if cells.plan.clusters.within_person:  # each person's sessions must stay apart
+            arms[models] = rng.permuted(np.repeat([models], cells.buckets, axis=0).T, axis=0)
         dealt = replace(cells, model=arms[cells.model, cells.bucket])
         side = side_by_side(dealt, models, [], summed.settings)
         if side and measure.measurable(side) == set(models):

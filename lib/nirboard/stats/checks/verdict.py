@@ -138,4 +138,5 @@ def _adjusts(summed: Summed) -> bool:
     assert summed.roster.ranked is not None
     strata = np.unique(summed.roster.ranked.cells.stratum)
     cuped = any(covariate.adjusts for covariate in summed.plan.covariates)
-    return len(strata) > 1 or (cuped and bool(summed.plan.means))
+    is_within = summed.plan.clusters.within_person
+    return is_within or len(strata) > 1 or (cuped and bool(summed.plan.means))

@@ -1,6 +1,6 @@
 """Looks for signs that a good figure on this board is misleading."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Final, Literal
 
@@ -10,6 +10,7 @@ from nirboard.stats.estimates.pairs import Gap, compare
 from nirboard.stats.findings import Gaming, SilenceOrder
 from nirboard.stats.metrics import FEEDBACK_RATE, SUCCESS
 from nirboard.stats.summed import Summed
+from nirboard.stats.sums.cells import Cells
 
 _SilenceName = Literal["failure", "success"]
 
@@ -67,17 +68,22 @@ def read_silence(summed: Summed) -> Iterator[SilenceOrder]:
 
     The board leaves silence out. Here it counts as failure, and then as success.
     """
-    defined, cells = summed.metrics.metrics, summed.cells
-    if SUCCESS not in defined or FEEDBACK_RATE not in defined or summed.roster.ranked is None:
-        return
-    success, verdicts = defined[SUCCESS], defined[FEEDBACK_RATE]
-    if cells.raw[success.denominator].sum() == cells.raw[verdicts.denominator].sum():
-        return
-    usual = summed.measures[SUCCESS]
-    among_all = success.changed(denominator=verdicts.denominator)
-    yield from _read(summed, "failure", replace(usual, parts=(among_all,)))
-    generous = replace(usual, parts=(among_all, verdicts), weights=(1, -1), offset=1)
-    yield from _read(summed, "success", generous)
+    for name, measure in silence_readings(summed.measures, summed.cells).items():
+        yield from _read(summed, name, measure)
+
+
+def silence_readings(measures: Mapping[str, Measure], cells: Cells) -> dict[_SilenceName, Measure]:
+    """Return success with silence counted as failure and as success, if any session is silent."""
+    if SUCCESS not in measures or FEEDBACK_RATE not in measures:
+        return {}
+    usual, verdicts = measures[SUCCESS], measures[FEEDBACK_RATE].parts[0]
+    if cells.raw[usual.parts[0].denominator].sum() == cells.raw[verdicts.denominator].sum():
+        return {}
+    among_all = usual.parts[0].changed(denominator=verdicts.denominator)
+    return {
+        "failure": replace(usual, parts=(among_all,)),
+        "success": replace(usual, parts=(among_all, verdicts), weights=(1, -1), offset=1),
+    }
 
 
 def _read(summed: Summed, name: _SilenceName, measure: Measure) -> Iterator[SilenceOrder]:

@@ -26,6 +26,7 @@ def overall(board: Board) -> Board:
         pairs=[pair for pair in board.pairs if pair.slice == ALL],
         consistency=[],
         bargains=[],
+        picks=[],
     )
 
 

@@ -13,6 +13,7 @@ from nirboard.stats.estimates.measures import Measure, without_data
 from nirboard.stats.estimates.pairs import Difference, all_at_once, compare
 from nirboard.stats.estimates.standardise import Standardised
 from nirboard.stats.estimates.timeline import large_enough, moment, steady
+from nirboard.stats.estimates.within_person import standardise
 from nirboard.stats.findings import Movement, Trend
 from nirboard.stats.summed import Summed
 from nirboard.stats.sums.cells import Cells, Floats, total
@@ -58,7 +59,7 @@ def _on_one_mix(summed: Summed, parts: list[Cells], models: list[int]) -> list[S
         for cells, own in zip(kept, masses, strict=True)
     )
     return [
-        Standardised(c.where(pooled[task[c.stratum]] > 0), models, summed.settings) for c in scaled
+        standardise(c.where(pooled[task[c.stratum]] > 0), models, summed.settings) for c in scaled
     ]
 
 

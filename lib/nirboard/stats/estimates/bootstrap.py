@@ -13,6 +13,7 @@ from typing import Final, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from nirboard.config import StatisticsSettings
 from nirboard.stats.sums.cells import Floats, Ints
 
 ALPHA: Final = 0.05
@@ -71,6 +72,12 @@ def hashes_of(names: Iterable[str], seed: int) -> NDArray[np.uint64]:
 def uniform(state: NDArray[np.uint64]) -> Floats:
     """Turn each state into a pseudo-random number between 0 and 1."""
     return np.asarray(((_splitmix64(state) >> np.uint64(12)) + 0.5) / 2**52)
+
+
+def normals(names: Iterable[str], settings: StatisticsSettings) -> Floats:
+    """Draw a standard normal number for each name and replicate."""
+    states = hashes_of(names, settings.seed)[:, None] + np.arange(settings.replicates, dtype="u8")
+    return np.asarray(np.vectorize(NormalDist().inv_cdf)(uniform(states)))
 
 
 @lru_cache(maxsize=2)

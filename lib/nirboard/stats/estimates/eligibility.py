@@ -8,6 +8,7 @@ import numpy as np
 from nirboard.config import StatisticsSettings
 from nirboard.stats.estimates.standardise import Standardised
 from nirboard.stats.estimates.timeline import Timeline, large_enough
+from nirboard.stats.estimates.within_person import WithinPerson, standardise
 from nirboard.stats.sums.cells import Cells, Floats, Mask, total
 
 
@@ -42,18 +43,30 @@ def make_roster(
             f"It has enough sessions in strata that hold {mix[supported[model]].sum():.0%} of the "
             f"traffic, and ranked models must share {settings.min_coverage:.0%}."
         )
+    for model in _unlinked(window, candidates, settings):
+        candidates.remove(model)
+        reasons[model] = (
+            f"Fewer than {settings.min_people} people used both it and another model on like work."
+        )
     if len(candidates) < 2:
         alone = dict.fromkeys(candidates, "No other model can be ranked beside it.")
         return Roster(None, {}, reasons | alone)
 
     kept = _shared(supported, candidates)
-    ranked = Standardised(window.where(kept[window.stratum]), candidates, settings)
+    ranked = standardise(window.where(kept[window.stratum]), candidates, settings)
     provisional = {}
     for model in sorted(set(large) - set(candidates)):
         period = window.where(timeline.partial.get(model, timeline.window).holds(window))
         if beside := side_by_side(period, [model, *candidates], [model], settings):
             provisional[model] = beside
     return Roster(ranked, provisional, reasons, float(mix[~kept].sum()))
+
+
+def _unlinked(cells: Cells, models: Sequence[int], settings: StatisticsSettings) -> set[int]:
+    """The models that cannot be compared within people, on a board that must be."""
+    if not cells.plan.clusters.within_person or len(models) < 2:
+        return set()
+    return set(models) - WithinPerson(cells, models, settings).linked(None)
 
 
 def _too_small(
@@ -78,8 +91,13 @@ def _more(count: int, noun: str) -> str:
 
 
 def support(cells: Cells, settings: StatisticsSettings) -> Mask:
-    """Mark, by model and stratum, the cells that have enough buckets."""
+    """Mark, by model and stratum, the cells that have enough buckets.
+
+    Within people any cell serves, since a stratum counts only where one person used two models.
+    """
     shape = (len(cells.models), len(cells.strata))
+    if cells.plan.clusters.within_person:
+        return np.ones(shape, dtype=bool)
     cell = np.ravel_multi_index((cells.model, cells.stratum), shape)
     occupied = np.unique((cell * cells.buckets + cells.bucket)[cells.weight > 0])
     buckets = np.bincount(occupied // cells.buckets, minlength=shape[0] * shape[1])
@@ -118,4 +136,4 @@ def side_by_side(
     cells = cells.where(_shared(support(cells, settings), models)[cells.stratum])
     if not cells.mass.any() or not set(large) <= set(large_enough(cells, settings)):
         return None
-    return Standardised(cells, models, settings)
+    return None if _unlinked(cells, models, settings) else standardise(cells, models, settings)

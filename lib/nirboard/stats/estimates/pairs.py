@@ -70,7 +70,7 @@ def _gaps(oriented: Floats, order: list[int], noise: float) -> list[Gap]:
     leaders, followers = (np.take(order, side) for side in np.triu_indices(len(order), k=1))
     # One leader at a time: the replicates of all pairs of a few hundred models fill gigabytes.
     blocks = (oriented[leader] - oriented[order[n + 1 :]] for n, leader in enumerate(order))
-    tests = _in_blocks(blocks, noise)
+    tests = in_blocks(blocks, noise)
     return [
         Gap(test.difference, test.margin, test.p_adjusted, int(leader), int(follower))
         for test, leader, follower in zip(tests, leaders, followers, strict=True)
@@ -79,7 +79,7 @@ def _gaps(oriented: Floats, order: list[int], noise: float) -> list[Gap]:
 
 def all_at_once(differences: Floats, noise: float) -> list[Difference]:
     """Tests each row of replicates against 0, with one chance in twenty of any false alarm."""
-    return _in_blocks([differences], noise)
+    return in_blocks([differences], noise)
 
 
 def _summarise(differences: Floats, noise: float) -> tuple[Floats, Floats, Floats]:
@@ -91,7 +91,8 @@ def _summarise(differences: Floats, noise: float) -> tuple[Floats, Floats, Float
     return observed, se, deviations.max(axis=0, initial=0)
 
 
-def _in_blocks(blocks: Iterable[Floats], noise: float) -> list[Difference]:
+def in_blocks(blocks: Iterable[Floats], noise: float, alpha: float = ALPHA) -> list[Difference]:
+    """Test the rows of all blocks as one family, whose intervals fail with the chance `alpha`."""
     estimates, errors, largest = zip(*(_summarise(block, noise) for block in blocks), strict=True)
     observed, se = np.concatenate(estimates), np.concatenate(errors)
     testable = se > noise
@@ -99,8 +100,8 @@ def _in_blocks(blocks: Iterable[Floats], noise: float) -> list[Difference]:
     extremes = np.sort(np.max(largest, axis=0))
     draws = len(extremes)
     p = (1 + draws - np.searchsorted(extremes, np.abs(observed) / scale)) / (draws + 1)
-    # This order statistic makes an interval exclude 0 exactly when its p is at most ALPHA.
-    critical = extremes[-int(ALPHA * (draws + 1))]
+    # This order statistic makes an interval exclude 0 exactly when its p is at most alpha.
+    critical = extremes[-int(alpha * (draws + 1))]
     return [
         Difference(
             float(observed[i]), float(critical * se[i]) if testable[i] else None, float(p[i])

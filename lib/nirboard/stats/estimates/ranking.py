@@ -95,6 +95,11 @@ class Ranking:
     def _outsider(self, row: Row, model: int, ranked: list[int]) -> Row:
         if model in ranked:
             return self._unadjusted(row, model, "No other model can be ranked on this metric.")
+        if model not in self.roster.reasons and self.cells.plan.clusters.within_person:
+            reason = (
+                f"Under {self.settings.min_people} people have data on both it and another model."
+            )
+            return self._unadjusted(row, model, reason)
         if model not in self.roster.reasons:
             return annotate(
                 row,

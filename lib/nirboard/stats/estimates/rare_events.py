@@ -4,13 +4,12 @@ A model with few events shows too little spread, and none at all if it has no ev
 """
 
 from collections.abc import Iterator, Sequence
-from statistics import NormalDist
 from typing import Final
 
 import numpy as np
 
 from nirboard.config import StatisticsSettings
-from nirboard.stats.estimates.bootstrap import ROUNDING, hashes_of, uniform
+from nirboard.stats.estimates.bootstrap import ROUNDING, normals
 from nirboard.stats.metrics import Metric
 from nirboard.stats.sums.cells import Cells, Floats, Ints
 
@@ -62,6 +61,4 @@ def _noise(cells: Cells, metric: Metric, model: int, settings: StatisticsSetting
     own = cells.model == model
     where = [np.unique(keys[own]).tolist() for keys in (cells.bucket, cells.period, cells.stratum)]
     name = f"{cells.models[model]}:{metric.numerator}:{where}"
-    states = np.arange(settings.replicates, dtype=np.uint64)
-    states += hashes_of([name], settings.seed)
-    return np.array(list(map(NormalDist().inv_cdf, uniform(states).tolist())))
+    return np.asarray(normals([name], settings)[0])

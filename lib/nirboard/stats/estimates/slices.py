@@ -9,8 +9,9 @@ import numpy as np
 from nirboard.stats.board import ALL, Pair, Row
 from nirboard.stats.estimates.eligibility import Roster
 from nirboard.stats.estimates.improvement import annotate
-from nirboard.stats.estimates.measures import make_measures
+from nirboard.stats.estimates.measures import Measure, make_measures
 from nirboard.stats.estimates.ranking import Ranking
+from nirboard.stats.estimates.standardise import Standardised
 from nirboard.stats.summed import Summed, is_outcome
 from nirboard.stats.sums.cells import Cells
 from nirboard.stats.sums.sessions import bin_labels
@@ -32,6 +33,7 @@ class Slices:
     rows: list[Row] = field(default_factory=list)
     pairs: list[Pair] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    strata: dict[str, tuple[Standardised, dict[str, Measure]]] = field(default_factory=dict)
 
     def add(self, name: str, cells: Cells, roster: Roster) -> None:
         """Add one slice's rows and pairs.
@@ -40,7 +42,10 @@ class Slices:
         """
         summed = self.summed
         metrics = summed.metrics.only(summed.headline) if cells.plan.facets else summed.metrics
-        for measure in make_measures(metrics, cells, summed.first_pass.values, roster.ranked):
+        measures = make_measures(metrics, cells, summed.first_pass.values, roster.ranked)
+        if roster.ranked and name != ALL and not cells.plan.facets:
+            self.strata[name] = roster.ranked, {measure.name: measure for measure in measures}
+        for measure in measures:
             if cells.plan.facets and measure.name not in summed.headline:
                 continue
             ranking = Ranking(name, cells, roster, measure, summed.settings, summed.study)

@@ -11,6 +11,7 @@ from nirboard.stats.estimates.rare_events import widen
 from nirboard.stats.metrics import Metric
 from nirboard.stats.sums.cells import Cells, Floats, total
 from nirboard.stats.sums.covariates import product
+from nirboard.stats.sums.plan import UNAIDED
 
 
 class Standardised:
@@ -100,6 +101,7 @@ class Standardised:
     def _explained(self, name: str) -> Floats | float:
         """CUPED: the part of each model's mean that its luck with the covariates accounts for."""
         plan, extra, keys = self.cells.plan, self.cells.extra, list(self._luck)
+        name = name if name in plan.scales else name.removesuffix(UNAIDED)
         if not keys:
             return 0
         outcome, field = self.cells.weighted[name] * plan.scales[name], plan.field(name)

@@ -12,6 +12,8 @@ from nirboard.time_range import TimeRange, moment_of
 
 #: A model must appear in this share of the sessions at each end of the window.
 END_SHARE: Final = 0.1
+#: A small model may miss more, unless luck would have it do so this seldom.
+_BY_LUCK: Final = 0.001
 
 
 @dataclass(frozen=True)
@@ -120,11 +122,14 @@ def spans_of(cells: Cells, models: list[int]) -> dict[int, PeriodSpan]:
 def _partial(cells: Cells, spans: dict[int, PeriodSpan]) -> dict[int, PeriodSpan]:
     timed = cells.where(cells.period != UNTIMED)
     sessions = total(timed.sessions, (timed.period,), (int(timed.period.max(initial=0)) + 1,))
+    allowed = np.maximum(
+        END_SHARE, 1 - _BY_LUCK ** (1 / np.maximum(cells.by_model(cells.sessions), 1))
+    )
     return {
         model: span
         for model, span in spans.items()
         if max(sessions[: span.first].sum(), sessions[span.last + 1 :].sum())
-        >= END_SHARE * sessions.sum()
+        >= allowed[model] * sessions.sum()
     }
 
 

@@ -1,9 +1,9 @@
 """Sessions that fit in memory."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Final, Self
+from typing import Any, Final, Self
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +13,12 @@ from nirboard.stats.comparisons.redraw import Redraw
 from nirboard.stats.estimates.bootstrap import buckets_of
 from nirboard.stats.sums.cells import Floats, Ints, encode
 from nirboard.stats.sums.groups import Groups
-from nirboard.stats.sums.plan import UNTIMED, Plan
+from nirboard.stats.sums.plan import NOBODY, REPOSITORIES, UNTIMED, Plan
 from nirboard.stats.sums.sessions import (
     NO_STRATUM,
     NUMERAL,
     OTHER,
+    Arithmetic,
     Columns,
     bin_labels,
     locate,
@@ -69,17 +70,34 @@ class ArrowSessions:
         fields = self._fields(plan.values)
         table = fields.table
         labels = {name: fields.groups(name) for name in ("model", *self.columns.stratum_fields)}
+        arithmetic = _arithmetic(table, plan.weights.end)
         places = {
             "bucket": self._buckets(fields, plan),
             "period": _periods(table["time"], plan.edges),
+            "kind": plan.survey.kind(arithmetic).astype(np.int64),
+            "repository": _repositories(fields, plan),
         }
-        terms = plan.terms(cache(lambda name: _operand(table, name, plan)))
+        terms = plan.terms(arithmetic)
         if not plan.facets:
             return _sums(labels, places, terms)
         return pa.concat_tables(
             _sums(labels | _facet(table, facet, levels), places, terms)
             for facet, levels in plan.facets.items()
         )
+
+    def histograms(
+        self, values: Sequence[str], terms: Mapping[str, Callable[[Arithmetic], Any]]
+    ) -> pa.Table:
+        table = self._fields(values).table
+        arithmetic = _arithmetic(table, end=0)
+        rows = pa.concat_tables(
+            pa.table({"model": table["model"], "value": term(arithmetic)}).append_column(
+                "name", pa.repeat(name, len(table))
+            )
+            for name, term in terms.items()
+        )
+        counts = rows.group_by(["model", "name", "value"]).aggregate([_ROWS])
+        return counts.rename_columns({"count_all": "sessions"})
 
     def levels(self, limit: int) -> pa.Table:
         fields = next(iter(self._read.values()), None) or self._fields(())  # any has the labels
@@ -101,13 +119,15 @@ class ArrowSessions:
     def redraw(self, plan: Plan, test: Redraw) -> pa.Table:
         read = self._fields(plan.values)
         fields = read.table
-        inputs = test.inputs(lambda name: _operand(fields, name, plan), plan)
+        inputs = test.inputs(lambda name: _operand(fields, name, plan.weights.end), plan)
         inputs |= {name: fields[name] for name in ("model", *self.columns.stratum_fields)}
         inputs["period"] = _periods(fields["time"], plan.edges)
         inputs["unit"] = self._ids(read, test.unit_fields, plan)
         return test.sums(pa.table(inputs).filter(pc.field("model").isin(test.pair)))
 
     def _buckets(self, fields: _Fields, plan: Plan) -> Ints:
+        if plan.clusters.within_person:
+            return _people(fields.table)
         clusters = fields.first_of(plan.clusters.fields)
         if plan.clusters.complete:
             return buckets_of(clusters.values.to_pylist(), plan.seed, plan.buckets)[clusters.codes]
@@ -147,6 +167,7 @@ class ArrowSessions:
         labels = columns.label_fields.items()
         fields = pa.table(
             {"model": self._label(columns.model), "time": self._time(columns.time)}
+            | {"repository": self._label(columns.repository)}
             | {field: self._level(name).fill_null(NO_STRATUM) for field, name in labels}
             | {field: self._label(name) for field, name in columns.id_fields.items()}
             | {field: self._number(name) for field, name in columns.number_fields(values).items()}
@@ -223,9 +244,28 @@ def _is_number(kind: pa.DataType) -> bool:
     return any(test(kind) for test in tests)
 
 
-def _operand(fields: pa.Table, name: str, plan: Plan) -> Floats:
+def _people(fields: pa.Table) -> Ints:
+    named = fields.select(["user", "time"]).filter(pc.field("user").is_valid())
+    people = named.group_by("user").aggregate([("time", "min"), _ROWS])
+    people = people.sort_by([(key, "ascending") for key in ("time_min", "count_all", "user")])
+    places = pc.index_in(fields["user"], people["user"].combine_chunks())
+    return np.asarray(pc.add(places, 1).fill_null(NOBODY), dtype=np.int64)
+
+
+def _repositories(fields: _Fields, plan: Plan) -> Ints:
+    if not plan.by_repository:
+        return np.zeros(len(fields.table), np.int64)
+    names = fields.groups("repository")
+    return buckets_of(names.values.fill_null("").to_pylist(), plan.seed, REPOSITORIES)[names.codes]
+
+
+def _arithmetic(fields: pa.Table, end: int) -> Arithmetic:
+    return Arithmetic(cache(lambda name: _operand(fields, name, end)), np.where, np.floor, np.log)
+
+
+def _operand(fields: pa.Table, name: str, end: int) -> Floats:
     if name == "age":
-        age = np.maximum(plan.weights.end - np.asarray(fields["time"]), 0)
+        age = np.maximum(end - np.asarray(fields["time"]), 0)
         return np.asarray(age, dtype=np.float64)
     if name.startswith("has_"):
         return np.asarray(fields[name.removeprefix("has_")].is_valid(), dtype=np.float64)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from nirboard.stats.sums.plan import Plan
+from nirboard.stats.sums.sessions import CELL_KEYS
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -18,7 +19,7 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class Cells:
-    """The sums as parallel arrays: one entry per model, stratum, bucket and period in use.
+    """The sums as parallel arrays: one entry per model, stratum and combination of `CELL_KEYS`.
 
     `raw` and `weighted` hold each column's sums; under None are those of the constant 1, the
     denominator of a plain mean. `nonzero` counts the sessions in which a column is not 0. `extra`
@@ -34,6 +35,8 @@ class Cells:
     stratum: Ints
     bucket: Ints
     period: Ints
+    kind: Ints
+    repository: Ints
     level: Ints
 
     mass: Floats
@@ -46,20 +49,24 @@ class Cells:
     def collect(cls, table: pa.Table, plan: Plan, stratum_fields: Sequence[str]) -> Self:
         """Sort the table that a backend's `aggregate` gave, and turn it into arrays."""
         split = ["level"] if plan.facets else []
-        keys = ["model", *stratum_fields, "bucket", "period", *split]
+        keys = ["model", *stratum_fields, *CELL_KEYS, *split]
         table = table.sort_by([(key, "ascending") for key in keys])
 
         def sums(name: str) -> Floats:
             return np.asarray(pc.cast(table[name], pa.float64()))
 
         def values(kind: str) -> dict[str | None, Floats]:
-            return {v: sums(f"{kind}_{plan.field(v)}") / by for v, by in plan.scales.items()}
+            return {v: sums(f"{kind}_{plan.field(v)}") / by for v, by in plan.summed.items()}
 
         models, model = encode(table, ["model"])
         strata, stratum = encode(table, stratum_fields)
         levels, level = encode(table, split)
         raw = {None: sums("sessions"), **values("raw")}
         uniform = plan.weights.uniform
+        weighted = raw if uniform else {None: sums("weight"), **values("weighted")}
+        capped: dict[str | None, Floats] = {
+            v: sums(f"capped_{plan.field(v)}") / plan.scales[v] for v in plan.caps
+        }
         return cls(
             models=tuple(name for (name,) in models),
             strata=strata,
@@ -67,12 +74,11 @@ class Cells:
             plan=plan,
             model=model,
             stratum=stratum,
-            bucket=np.asarray(table["bucket"], dtype=np.int64),
-            period=np.asarray(table["period"], dtype=np.int64),
+            **{key: np.asarray(table[key], dtype=np.int64) for key in CELL_KEYS},
             level=level,
             mass=raw[None] if uniform else sums("mass"),
             raw=raw,
-            weighted=raw if uniform else {None: sums("weight"), **values("weighted")},
+            weighted={**weighted, **capped},
             nonzero={name: sums(f"nonzero_{plan.field(name)}") for name in plan.required},
             extra={
                 name.removeprefix("extra_"): sums(name)
@@ -104,6 +110,8 @@ class Cells:
             stratum=self.stratum[places],
             bucket=self.bucket[places],
             period=self.period[places],
+            kind=self.kind[places],
+            repository=self.repository[places],
             level=self.level[places],
             mass=self.mass[places],
             raw={name: sums[places] for name, sums in self.raw.items()},
@@ -112,11 +120,17 @@ class Cells:
             extra={name: sums[places] for name, sums in self.extra.items()},
         )
 
-    def crossed(self, epoch: Ints) -> Self:
+    def crossed(self, epoch: Ints, epochs: int | None = None) -> Self:
         """Split each stratum by the `epoch` of its cells, which becomes its last label."""
-        epochs = int(epoch.max()) + 1
+        epochs = epochs or int(epoch.max()) + 1
         strata = tuple((*labels, str(place)) for labels in self.strata for place in range(epochs))
         return replace(self, strata=strata, stratum=self.stratum * epochs + epoch)
+
+    def uncrossed(self, labels: int) -> Self:
+        """Merge the strata that agree in their first `labels` labels."""
+        strata = tuple(dict.fromkeys(own[:labels] for own in self.strata))
+        merged = np.array([strata.index(own[:labels]) for own in self.strata])
+        return replace(self, strata=strata, stratum=merged[self.stratum])
 
     def labelled(self, place: int, value: str) -> Mask:
         """Mark the cells whose stratum has `value` as its label in `place`."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from nirboard.config import StatisticsSettings
 from nirboard.errors import InputError
 from nirboard.stats.metrics import Metrics
 from nirboard.stats.sums.sessions import Sessions, value_field
@@ -53,12 +54,25 @@ class FirstPass:
     time: Extent
     probability: Extent
     mass: Extent
+    switches: Extent
+    length: Extent
+    delay: Extent
     values: dict[str, Extent]
     covariates: dict[str, Extent]
 
     @property
     def sessions(self) -> int:
         return sum(traffic.sessions for traffic in self.models.values())
+
+    def least_sessions(self, settings: StatisticsSettings) -> int:
+        """Return the sessions that a rank takes, which are fewer where no two models have plenty.
+
+        Beside two large models, a small one would only blur the baseline and narrow the strata.
+        """
+        runner_up = sorted([0, 0, *(own.sessions for own in self.models.values())])[-2]
+        if runner_up >= settings.min_sessions:
+            return settings.min_sessions
+        return min(settings.min_sessions, max(settings.fewest_sessions, runner_up // 2))
 
 
 def take_first_pass(sessions: Sessions, metrics: Metrics) -> FirstPass:
@@ -88,6 +102,9 @@ def take_first_pass(sessions: Sessions, metrics: Metrics) -> FirstPass:
         time=Extent.of("time", rows),
         probability=Extent.of("probability", rows),
         mass=Extent.of("mass", rows),
+        switches=Extent.of("switches", rows),
+        length=Extent.of("length", rows),
+        delay=Extent.of("delay", rows),
         values={name: Extent.of(value_field(i), rows) for i, name in enumerate(metrics.columns)},
         covariates={name: Extent.of(f, rows) for f, name in columns.covariate_fields.items()},
     )

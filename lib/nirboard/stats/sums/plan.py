@@ -5,18 +5,39 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any, Final, Self
+from typing import Any, Final, Literal, Self
 
 from nirboard.config import StatisticsSettings
 from nirboard.errors import InputError
 from nirboard.stats.metrics import PER_SESSION, Metrics
 from nirboard.stats.sums.covariates import Covariate, cuped_terms, make_covariates
 from nirboard.stats.sums.first_pass import FirstPass
-from nirboard.stats.sums.sessions import PRECISION, SCALE, value_field
+from nirboard.stats.sums.sessions import PRECISION, SCALE, Arithmetic, value_field
+from nirboard.stats.sums.survey import Survey
+from nirboard.stats.witnesses import LEADS
 from nirboard.time_range import MICROSECONDS_PER_DAY, microseconds
 
 #: The period of a session that has no time. Others count the plan's edges that they have passed.
 UNTIMED: Final = -1
+
+#: Where each person has a bucket of their own, this one holds the sessions that name nobody.
+NOBODY: Final = 0
+
+#: Repositories are hashed into so many numbers that two of one person's all but never meet.
+REPOSITORIES: Final = 2**20
+
+#: Ends the name of a column in which a session that another model took over counts as 0.
+UNAIDED: Final = "_unaided"
+
+#: What picked each session's model: a known draw for that session, people, or anything else.
+Chooser = Literal["draw", "people", "other"]
+
+#: With fewer sessions for each user, there is too little to compare within them.
+_RETURNS: Final = 3
+#: A team's time is cut into so many equal periods, to tell when each person switched.
+_TEAM_PERIODS: Final = 16
+#: One person's sessions are split by repository only up to this number, which bounds the cells.
+_MOST_OF_ONE: Final = 50_000
 
 
 @dataclass(frozen=True)
@@ -30,6 +51,7 @@ class Clusters:
     usual: str
     complete: bool  # every session is known to have one of the fields
     notes: tuple[str, ...]
+    within_person: bool = False  # each person has a bucket, numbered by their first session
 
 
 @dataclass(frozen=True)
@@ -65,6 +87,10 @@ class Plan:
     covariates: tuple[Covariate, ...]
     means: tuple[str, ...]  # the values that CUPED adjusts
     least_probability: float
+    chooser: Chooser
+    survey: Survey
+    by_repository: bool
+    unaided: tuple[str, ...]  # the values that are summed once more, without rescued sessions
     facets: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the levels kept apart
 
     def split_by(self, facets: Mapping[str, Sequence[str]], metrics: Metrics) -> Self:
@@ -74,21 +100,34 @@ class Plan:
             facets=facets,
             scales={name: self.scales[name] for name in metrics.summed},
             required=metrics.required,
+            unaided=(),
             means=tuple(name for name in self.means if name in metrics.summed),
             covariates=tuple(covariate for covariate in self.covariates if covariate.adjusts),
         )
 
     def field(self, value: str) -> str:
         """Return the field under which a backend holds this column."""
-        return value_field(self.values.index(value))
+        logged = value.removesuffix(UNAIDED) if value not in self.values else value
+        return value_field(self.values.index(logged)) + value.removeprefix(logged)
 
-    def terms(self, column: Callable[[str], Any]) -> dict[str, Any]:
-        """Return what each session adds to its cell, in arithmetic fit for numpy and Spark.
+    @property
+    def summed(self) -> dict[str, float]:
+        """The scale of every value that is summed."""
+        return self.scales | {name + UNAIDED: self.scales[name] for name in self.unaided}
 
-        `column` gives `time` or a number field; `has_FIELD`, 1 where that is not null; or `age`,
-        the time until `weights.end`. A null is 1 in `probability` and 0 elsewhere.
-        """
-        raw = {self.field(v): column(self.field(v)) * scale for v, scale in self.scales.items()}
+    @property
+    def caps(self) -> dict[str, float]:
+        return {name: cap for name, cap in self.survey.caps.items() if name in self.scales}
+
+    def terms(self, of: Arithmetic) -> dict[str, Any]:
+        """Return what each session adds to its cell."""
+        column = of.column
+        raw = {
+            self.field(name): self.survey.settled(of, name, column(self.field(name))) * scale
+            for name, scale in self.scales.items()
+        }
+        for lead in map(self.field, self.unaided):
+            raw[lead + UNAIDED] = of.where(column("switches") == 0, raw[lead], 0.0)
         terms = {f"raw_{field}": term for field, term in raw.items()}
         terms |= {f"nonzero_{f}": column(f) != 0 for f in map(self.field, self.required)}
         mass = self.mass(column)
@@ -96,6 +135,9 @@ class Plan:
         if not self.weights.uniform:
             terms |= {f"weighted_{field}": weight * term for field, term in raw.items()}
             terms |= {"mass": mass, "weight": weight}
+        for name, cap in self.caps.items():
+            term, most = raw[self.field(name)], cap * self.scales[name]
+            terms[f"capped_{self.field(name)}"] = weight * of.where(term > most, most, term)
         means = {self.field(name): raw[self.field(name)] for name in self.means}
         extra = {name: weight * t for name, t in cuped_terms(self.covariates, means, column)}
         extra |= {} if self.facets else self._design_terms(column)
@@ -103,6 +145,7 @@ class Plan:
 
     def _design_terms(self, column: Callable[[str], Any]) -> dict[str, Any]:
         terms = {"switched": column("switches") != 0}
+        terms |= {"length": column("length"), "has_length": column("has_length")}
         if self.weights.use_probability:
             logged, chance = column("has_probability"), column("probability")
             # The square is scaled to stay within the range that is summed exactly.
@@ -122,7 +165,10 @@ def make_plan(
     metrics: Metrics,
     settings: StatisticsSettings,
     window_end: datetime | None,
-    cuts: Iterable[int] = (),
+    cuts: Iterable[int],
+    *,
+    chooser: Chooser,
+    survey: Survey,
 ) -> Plan:
     """Choose the clusters, weights, periods and covariates of the second pass.
 
@@ -134,10 +180,14 @@ def make_plan(
         if metric.denominator in PER_SESSION
         for name in filter(None, (metric.numerator, metric.denominator))
     }
+    clusters = _clusters(first_pass, settings, chooser)
+    is_alone = chooser == "people" and first_pass.users <= 1 and first_pass.sessions <= _MOST_OF_ONE
+    cuts = [*cuts, *(_even_edges(first_pass) if clusters.within_person else ())]
+    leads = [metrics.metrics[name].numerator for name in LEADS if name in metrics.metrics]
     plan = Plan(
         seed=settings.seed,
         buckets=settings.buckets,
-        clusters=_clusters(first_pass, settings),
+        clusters=clusters,
         weights=_weights(first_pass, settings, window_end),
         edges=tuple(sorted({*cuts, *_service_edges(first_pass, settings)})),
         values=metrics.columns,
@@ -148,12 +198,33 @@ def make_plan(
         covariates=make_covariates(first_pass),
         means=tuple(sorted(plain)),
         least_probability=first_pass.probability.low,
+        chooser=chooser,
+        survey=survey,
+        by_repository=clusters.within_person or is_alone,
+        unaided=tuple(leads) if first_pass.switches.high else (),
     )
     _check_range(plan, first_pass)
     return plan
 
 
-def _clusters(first_pass: FirstPass, settings: StatisticsSettings) -> Clusters:
+def is_team(first_pass: FirstPass, settings: StatisticsSettings) -> bool:
+    """Say whether most sessions are those of people who come back, and who fit in the buckets."""
+    least = max(_RETURNS * first_pass.users, first_pass.sessions / 2)
+    return 1 < first_pass.users < settings.buckets and first_pass.with_id["user"] >= least
+
+
+def _clusters(first_pass: FirstPass, settings: StatisticsSettings, chooser: Chooser) -> Clusters:
+    # Users who outnumber the buckets make as good units, and the board then holds for others too.
+    if chooser == "draw" and first_pass.users < settings.buckets:
+        note = "Each session drew its model and is a unit, so the board holds for these users."
+        complete = first_pass.with_id["session"] == first_pass.sessions
+        return Clusters(("session",), "session", complete, (note,))
+    if chooser == "people" and is_team(first_pass, settings):
+        note = (
+            "Each person is compared with themselves, in the same repository and stratum. Those "
+            "who used one model, and sessions that name nobody, count only in the raw rates."
+        )
+        return Clusters(("user",), "user", complete=True, notes=(note,), within_person=True)
     by_user = first_pass.users >= settings.min_users
     fields = ("user", "task", "session") if by_user else ("task", "session")
     grouped = first_pass.with_id["user_or_task" if by_user else "task"]
@@ -229,6 +300,13 @@ def _decay_rule(
 def _service_edges(first_pass: FirstPass, settings: StatisticsSettings) -> set[int]:
     spans = [t.time for t in first_pass.models.values() if t.sessions >= settings.min_sessions]
     return {int(edge) for s in spans if s.count for edge in (s.low, s.high + 1)}
+
+
+def _even_edges(first_pass: FirstPass) -> list[int]:
+    start, span = int(first_pass.time.low), int(first_pass.time.high - first_pass.time.low)
+    return (
+        [start + span * part // _TEAM_PERIODS for part in range(1, _TEAM_PERIODS)] if span else []
+    )
 
 
 def _unit_scale(magnitude: float) -> float:

@@ -1,10 +1,10 @@
 """What the estimator asks of a table of sessions, wherever that table lies."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import pairwise
-from typing import TYPE_CHECKING, Final, Protocol, Self
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, Protocol, Self
 
 import pyarrow as pa
 
@@ -23,6 +23,9 @@ OTHER: Final = "(other)"
 #: A number written as text, as attributes hold it. Other text counts as a missing value.
 NUMERAL: Final = r"^-?[0-9]{1,30}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?$"
 
+#: The whole numbers by which sessions are summed, besides their model and stratum.
+CELL_KEYS: Final = ("bucket", "period", "kind", "repository")
+
 #: Terms are rounded to this decimal type before they are summed, so that order cannot matter.
 PRECISION: Final = 28
 SCALE: Final = 12
@@ -34,7 +37,8 @@ class Columns:
 
     `model` is the treatment, whatever that is. `covariates` are numbers for CUPED, `balance` holds
     labels that the models must share alike, and `by` the drill-downs. `bins` turns a number into a
-    label. `switches` counts the times that another model took a session over.
+    label. `switches` counts the times that another model took a session over. `length` is that of
+    the opening request, and `delay` the seconds until the verdict.
     """
 
     model: str = "model"
@@ -46,6 +50,9 @@ class Columns:
     mass: str | None = None
     time: str | None = None
     switches: str | None = None
+    repository: str | None = None
+    length: str | None = None
+    delay: str | None = None
     covariates: tuple[str, ...] = ()
     balance: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
@@ -83,6 +90,7 @@ class Columns:
         """Map the field of every number to the column that holds it, if any does."""
         named = {value_field(place): name for place, name in enumerate(values)}
         design = {"probability": self.probability, "mass": self.mass, "switches": self.switches}
+        design |= {"length": self.length, "delay": self.delay}
         return {**design, **self.covariate_fields, **named}
 
 
@@ -101,6 +109,19 @@ def value_field(place: int) -> str:
     return f"value{place}"
 
 
+class Arithmetic(NamedTuple):
+    """A backend's fields and functions, so that one formula serves both numpy and Spark.
+
+    `column` gives `time` or a number field; `has_FIELD`, 1 where that is not null; or `age`, the
+    time until the plan's `weights.end`. A null is 1 in `probability` and 0 elsewhere.
+    """
+
+    column: Callable[[str], Any]
+    where: Callable[[Any, Any, Any], Any]
+    floor: Callable[[Any], Any]
+    log: Callable[[Any], Any]
+
+
 class Sessions(Protocol):
     """A backend that makes passes over the sessions. No result grows with their number."""
 
@@ -116,11 +137,16 @@ class Sessions(Protocol):
         """
 
     def aggregate(self, plan: "Plan") -> pa.Table:
-        """Sum the sessions into one row per `model`, stratum fields, `bucket` and `period`.
+        """Sum the sessions into one row per `model`, stratum fields and `CELL_KEYS`.
 
         It holds `sessions`, and the decimal sum of each of the plan's terms. If the plan has
         facets, each `facet` has all sessions once, further split by `level`.
         """
+
+    def histograms(
+        self, values: Sequence[str], terms: Mapping[str, Callable[[Arithmetic], Any]]
+    ) -> pa.Table:
+        """Count the `sessions` of each `model` that have each `value` of each term, by `name`."""
 
     def levels(self, limit: int) -> pa.Table:
         """List the `limit` commonest values of each label field, with ties broken by name.

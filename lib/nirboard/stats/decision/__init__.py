@@ -1,0 +1,1 @@
+"""Turns a board into one decision: what is known, and what to do next."""
