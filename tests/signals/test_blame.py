@@ -62,6 +62,7 @@ def test_a_shape_ignores_what_differs_each_time():
 
 def test_only_a_known_program_is_named(scorer):
     assert failure(scorer, "cd a && helm list", 127, "helm: command not found").tool == "helm"
+    assert failure(scorer, "cd a; pytest | tail", 0, "1 failed in 0.1s").tool == "pytest"
     assert failure(scorer, "./acme-payroll --x", 2, "error: unknown flag --x").tool == "Bash"
 
 

@@ -143,6 +143,7 @@ def _show_causes(sessions: Sequence["InspectedSession"]) -> None:
             f"{cause.rule} ({cause.cause or 'nobody'})",
             cause.tool,
             cause.repository,
+            cause.shape and f"message {cause.shape}",
             plural(cause.sessions, "session"),
             ", ".join(f"{model} {errors:,}" for model, errors in cause.models.items()),
         ]

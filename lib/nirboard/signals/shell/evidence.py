@@ -119,7 +119,7 @@ class FailureEvidence:
             suspects = [self.absent_program(message)]
         else:
             speaker = message.line.partition(":")[0] if message else None
-            steps = [*self.script.deciders[::-1], *self.script.steps]
+            steps = sorted(self.script.sources, key=lambda step: "check" not in step.roles)
             suspects = [speaker] if speaker in self._programs else []
             suspects += [step.program for step in steps if "inert" not in step.roles]
         return suspects[0] if suspects and suspects[0] in self._manual.programs else None
