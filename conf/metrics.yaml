@@ -301,9 +301,9 @@ metrics:
     better: lower
     unit: count
     numerator: attended_turns
-    denominator: has_person
+    denominator: has_attended_turns
     requires:
-      - column: has_person
+      - column: has_attended_turns
         per: model
         hint: Log each of a person's turns as a user event.
 
@@ -356,7 +356,7 @@ metrics:
     better: lower
     unit: usd
     numerator: graded_cost
-    denominator: costed_success
+    denominator: graded_success
     requires: [*costs, *enough_verdicts, *own_verdicts]
 
 # A score is a weighted mean of one family's rates, taking 1 - rate where lower is better.

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from nirboard.config import ConfigFiles
-from nirboard.events import Event
+from nirboard.events import BAD_COST, Event
 from nirboard.local.scoring import Scoring, SessionReader
 from nirboard.models import Models
 from nirboard.privacy import RedactionRules
@@ -87,6 +87,14 @@ def test_nothing_is_added_to_a_logged_total(order):
 )
 def test_a_cost_that_may_be_wrong_is_unknown(events):
     assert cost(*events) is None
+
+
+def test_an_unreadable_cost_leaves_no_part_of_the_bill_standing():
+    counts = score(
+        reply("a"), reply("a", format="native", reason=BAD_COST), {"kind": "outcome", "value": 1.0}
+    )
+    assert (counts.cost, counts.graded_cost, counts.graded_success) == (0, 0, 0)
+    assert [task.cost for task in counts.task_rows] == [None]
 
 
 def test_an_edit_to_the_catalogue_rescores():

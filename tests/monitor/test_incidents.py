@@ -135,3 +135,10 @@ def test_a_fault_stays_one_incident_whichever_of_its_places_is_strongest(first):
 @cache
 def failing_in(*scopes):
     return Weeks(2000, 0, Week(failing=dict.fromkeys(scopes, 0.7))).facts()
+
+
+def test_levels_that_were_counted_another_way_prove_no_recovery(run, monkeypatch):
+    run("broken")
+    monkeypatch.setattr("nirboard.monitor.incidents.COUNTING_VERSION", 0)
+    [ending] = run("well").recoveries
+    assert not ending.recovered

@@ -48,7 +48,7 @@ def sessions_of(models, scenarios=("coding", "chat"), verdicts=True):
         "has_verdict": (success | (rng.random(size) < 0.5)) * verdicts,
         "has_grade": ones * verdicts,
         "has_witness": ones,
-        "has_person": ones,
+        "has_attended_turns": ones,
         "follow_ups": ones,
         "turns": (turns := 1 + rng.poisson(2, size)),
         "attended_turns": turns,
@@ -59,7 +59,7 @@ def sessions_of(models, scenarios=("coding", "chat"), verdicts=True):
         "has_cost": ones,
         "cost": (cost := rng.exponential(chance / 20)),
         "graded_cost": cost,
-        "costed_success": success,
+        "graded_success": success,
     }
     return ArrowSessions(pa.table(columns), Columns(strata=("scenario",)))
 

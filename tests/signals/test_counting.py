@@ -117,6 +117,13 @@ def test_words_confirm_a_session_but_only_a_logged_verdict_is_success(
     assert (row.has_any_verdict, row.has_grade) == (bool(source), is_logged)
 
 
+def test_cost_per_success_takes_only_sessions_with_a_verdict(score):
+    spoken = score(user(), reply(cost_usd=2), user("That fixed it"))
+    rated = score(user(), reply(cost_usd=2), feedback(value=1))
+    assert (spoken.graded_cost, spoken.graded_success, spoken.costed_success) == (0, 0, 1)
+    assert (rated.graded_cost, rated.graded_success) == (2, 1)
+
+
 def test_a_trial_with_no_verdict_fails(score):
     row = score(user(track="benchmark"), reply())
     assert (row.success, row.has_verdict, row.has_grade) == (0, 0, 1)

@@ -43,7 +43,7 @@ def told(row):
     [
         (SECOND, 2),
         (f"Yes, that works. {SECOND}", 2),
-        ("/release patch", 2),
+        ("/security-review", 2),
         ("请为新的贡献者编写入门文档", 2),
         ("Also rename the billing tests", 1),
         ("Yes, use the second naming scheme everywhere", 1),

@@ -30,7 +30,8 @@ class Focus(NamedTuple):
 #: The columns of `sessions` that count events. Others, such as tokens, belong to no one event.
 _COUNTED: Final = {
     "success": Focus({}, VERDICT_KINDS),
-    "costed_success": Focus({}, VERDICT_KINDS),
+    "graded_success": Focus({}, VERDICT_KINDS),
+    "costed_success": Focus(_APPROVALS, VERDICT_KINDS),
     "has_verdict": Focus({}, VERDICT_KINDS),
     "confirmed": Focus(_APPROVALS, VERDICT_KINDS),
     "has_any_verdict": Focus(_APPROVALS | _OBJECTIONS, VERDICT_KINDS),

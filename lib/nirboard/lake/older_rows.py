@@ -40,8 +40,6 @@ def in_former_terms(sessions: DataFrame) -> DataFrame:
         {
             "success": F.col("confirmed"),
             "has_verdict": F.col("has_any_verdict"),
-            "costed_success": F.col("confirmed") * F.col("has_cost"),
-            "has_person": (F.col("turns") > 0).cast("long"),
             "has_readable_person": F.col("readable"),
         }
     )
@@ -57,12 +55,13 @@ def _restated() -> dict[str, Column]:
         "confirmed": F.col("success"),
         "has_any_verdict": F.col("has_verdict"),
         "success": F.col("success") * logged.cast("int"),
-        "costed_success": F.col("costed_success") * logged.cast("int"),
+        "graded_success": F.col("costed_success") * logged.cast("int"),
         "has_verdict": logged.cast("int"),
         "has_grade": graded,
         "graded_cost": F.col("cost") * graded,
         "attended": F.lit(1),
         "has_witness": F.lit(1),
         "attended_turns": F.col("turns"),
+        "has_attended_turns": F.col("has_person"),
         "readable": F.col("has_readable_person"),
     }

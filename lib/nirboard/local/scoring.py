@@ -162,7 +162,7 @@ class _Stored:
         if self._has_assumed_user:
             counts.user_id = self._logged_user or counts.user_id
         if self._unreadable:
-            counts = replace(counts, cost=0.0, has_cost=0, costed_success=0.0)
+            counts = _without_cost(counts)
         if BAD_TOKENS in self._unreadable:
             counts = replace(counts, tokens=0, output_tokens=0, has_tokens=0)
         if self._runs.are_several:
@@ -170,6 +170,12 @@ class _Stored:
         if self.fault:  # its counts are partial, and a session with no model is on no board
             return replace(counts, model=None, attributes={READER_FAULT: self.fault})
         return replace(counts, model=None) if UNJOINED in counts.attributes else counts
+
+
+def _without_cost(counts: ScoredSession) -> ScoredSession:
+    tasks = [replace(task, cost=None) for task in counts.task_rows]
+    unpriced = replace(counts, cost=0.0, has_cost=0, graded_cost=0.0, task_rows=tasks)
+    return replace(unpriced, graded_success=0.0, costed_success=0.0)
 
 
 class _Runs:

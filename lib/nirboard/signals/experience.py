@@ -65,6 +65,7 @@ class Experience:
         }
         return {
             "turns": self.turns,
+            "has_person": int(self.turns > 0),
             "follow_ups": self.follow_ups,
             "unsupported_turns": self.unsupported,
             "readable": readable,

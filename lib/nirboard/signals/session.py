@@ -36,8 +36,8 @@ class Session:
     answered: int = 0  # a person replied, stopped it or rated it
     attended: int = 1  # see tasks/attendance.py, which also sets the next seven
     has_witness: int = 1  # it is attended, or has a grade
-    has_person: int = 0  # it has a witness, and a turn
     attended_turns: int = 0  # `turns`, where it has a witness
+    has_attended_turns: int = 0
     has_readable_person: int = 0
     attended_tasks: int = 0  # `tasks`, where it has a readable person
     attended_first_time: int = 0  # those that needed no rework
@@ -50,6 +50,7 @@ class Session:
     kept_tasks: int = 0  # of those, the ones that were merged or passed CI, and not reverted
 
     turns: int = 0  # a person's turns
+    has_person: int = 0
     follow_ups: int = 0  # a person's turns that came after a reply
     unsupported_turns: int = 0  # in a language that the detectors cannot read
 
@@ -102,7 +103,8 @@ class Session:
     cost: float = 0.0
     has_cost: int = 0
     graded_cost: float = 0.0  # cost, where it has a grade
-    costed_success: float = 0.0  # success, where the cost is known
+    graded_success: float = 0.0  # success, where the cost is known
+    costed_success: float = 0.0  # `confirmed`, where the cost is known
     wait_seconds: float = 0.0
     waits: int = 0  # turns whose wait could be timed
 

@@ -112,7 +112,8 @@ class SessionCounter:
         is_trial = row.track == "benchmark" or (row.track != "live" and REPLAY in row.attributes)
         row.has_grade = int(bool(logged) or is_trial)
         row.graded_cost = row.cost * row.has_grade
-        row.costed_success = row.success * row.has_cost
+        row.graded_success = row.success * row.has_cost
+        row.costed_success = row.confirmed * row.has_cost
 
     def _count_tasks(self, row: ScoredSession, tasks: Sequence[Task]) -> None:
         own = [task for task in tasks if task.model is None or self._models.answers_for(task.model)]

@@ -52,7 +52,7 @@ def attendance(
     return {
         "attended": attended,
         "has_witness": witnessed,
-        "has_person": witnessed * count(row("turns") > 0),
+        "has_attended_turns": witnessed * count(row("turns") > 0),
         "attended_turns": witnessed * row("turns"),
         "has_readable_person": heard,
         "attended_tasks": heard * row("tasks"),
