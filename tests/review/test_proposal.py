@@ -6,6 +6,7 @@ import pytest
 
 from nirboard.config import ConfigFiles
 from nirboard.configuration import Configuration
+from nirboard.monitor.settings import AlertSettings
 from nirboard.review.calibration.accuracy import Checked
 from nirboard.review.calibration.proposal import write_proposal
 from nirboard.review.calibration.retraining import retrain
@@ -119,5 +120,5 @@ def test_a_proposal_keeps_the_alert_rules_but_not_the_webhooks_address(tmp_path,
     reweighing = weigh(metrics, praise=0.5, complaint=1.5)
     folder = write_proposal(tmp_path / "new", ConfigFiles.at(own), metrics, None, [reweighing])
     assert not any(address in file.read_text() for file in folder.iterdir())
-    proposed = Configuration.load(folder).alerts
+    proposed = ConfigFiles.at(folder).load(AlertSettings, "alerts.yaml")
     assert (proposed.use, proposed.webhook.format) == (("cost",), "slack")
