@@ -46,18 +46,19 @@ class ShellError:
         messages = self._manual.messages(utf8(result.output))
         if not (messages or result.reports_failure):
             return None
+        tool = moment.call.tool if moment.call else None
         notices = [message for message in messages if message.rule in self._options.notices]
         printed = [message for message in messages if message.rule not in self._options.notices]
         evidence = FailureEvidence(result, printed, self._manual)
         if notices and _may_be_cut_short(evidence):
             finding, shape = self._manual.finding(notices[0].rule), shape_of(notices[0].line)
-            return replace(finding, tool=moment.call and moment.call.tool, shape=shape)
+            return replace(finding, tool=tool, shape=shape)
         if answers := evidence.answers:
             evidence = evidence.without_answers()
             if _only_asked(evidence, answers.values()):
                 return None
         judged = self._judge(evidence)
-        return judged and self._described(judged, evidence, moment.call and moment.call.tool)
+        return judged and self._described(judged, evidence, tool)
 
     def _judge(self, evidence: FailureEvidence) -> Finding | None:
         result = evidence.result
