@@ -132,7 +132,9 @@ def test_repeated_text_is_redacted_once_and_comes_out_the_same(monkeypatch):
     for direct in expected:
         anonymiser.anonymise(direct)
     clean = anonymiser.clean_texts
-    monkeypatch.setattr(anonymiser, "clean_texts", lambda e: redacted.append(e.tool) or clean(e))
+    monkeypatch.setattr(
+        anonymiser, "clean_texts", lambda *a: redacted.append(a[0].tool) or clean(*a)
+    )
     repeats = Repeats(anonymiser)
     for remembered in found:
         repeats.anonymise(remembered)

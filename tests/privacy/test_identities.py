@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.redaction import share_of_names_removed
 from nirboard.events import Event
-from nirboard.privacy import Anonymiser, Redactor
+from nirboard.privacy import Anonymiser, Redactor, excerpt
 
 USER = "blee4242"
 
@@ -56,6 +56,15 @@ def test_a_stored_event_gets_the_id_that_a_new_read_gives(anonymiser, stored, ke
     old = Event(kind="user", user_id=key.pseudonym("user", USER), session_id=f"chat-{USER}")
     anonymiser.anonymise_stored(old)
     assert old == stored(user_id=USER, session_id=f"chat-{USER}")
+
+
+def test_a_long_text_is_cut_in_one_place_under_every_setting(stored, key, rules):
+    text = f"/home/{USER}/app " + f"ask {USER} or kmori88 " * 500
+    whole = stored(user_id="kmori88", text=text)
+    short = Event(kind="user", user_id="kmori88", text=text)
+    Anonymiser(key, rules, "essentials").anonymise(short)
+    excerpt(whole, key, rules)
+    assert short == whole
 
 
 def test_most_full_names_in_prose_are_removed(rules):

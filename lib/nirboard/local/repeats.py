@@ -21,17 +21,19 @@ class Repeats:
         """Do what `Anonymiser.anonymise` does."""
         self._anonymiser.anonymise(event, self._clean_texts)
 
-    def _clean_texts(self, event: Event) -> frozenset[str]:
+    def _clean_texts(self, event: Event, user: str | None) -> frozenset[str]:
         texts = event.text, event.command, event.arguments
         size = sum(map(len, filter(None, texts)))
         if size <= _SHORTEST:
-            return self._anonymiser.clean_texts(event)
-        # Beside the texts, all that decides their excerpts.
-        key = (*texts, event.kind, event.tool, event.is_error, event.exit_code, not event.call_id)
+            return self._anonymiser.clean_texts(event, user)
+        # Beside the texts, all that decides their pseudonyms and their excerpts.
+        names = user, event.model, event.assigned_model
+        status = event.is_error, event.exit_code, not event.call_id
+        key = (*texts, *names, event.kind, event.tool, *status)
         if cleaned := self._cleaned.get(key):
             event.text, event.command, event.arguments, people = cleaned
             return people
-        people = self._anonymiser.clean_texts(event)
+        people = self._anonymiser.clean_texts(event, user)
         if self._characters > _MOST_CHARACTERS:
             self._cleaned, self._characters = {}, 0
         self._cleaned[key] = event.text, event.command, event.arguments, people

@@ -22,6 +22,8 @@ from nirboard.signals import Specification
 
 Keep = Literal["essentials", "excerpts", "full", "none"]
 
+_CleanTexts = Callable[[Event, str | None], frozenset[str]]
+
 _IDS: Final = ("session_id", "parent_id", "task_id", "event_id", "request_id", "call_id")
 _NAMES: Final = ("model", "assigned_model", "tool", "scenario", "track", "reason", "service_tier")
 
@@ -67,9 +69,7 @@ class Anonymiser:
         """The caches hold raw text, and stay behind."""
         return type(self), self._made_of
 
-    def anonymise(
-        self, event: Event, clean_texts: Callable[[Event], frozenset[str]] | None = None
-    ) -> None:
+    def anonymise(self, event: Event, clean_texts: _CleanTexts | None = None) -> None:
         """Change a newly read event in place. `clean_texts` stands in for the method of that name.
 
         Call it once: a second call would rename the user again.
@@ -94,9 +94,9 @@ class Anonymiser:
         named = (self._identities.recover(user, [redacted.text]) for user in users)
         return self._identities.replace(redacted.text, {*redacted.people, *filter(None, named)})
 
-    def clean_texts(self, event: Event) -> frozenset[str]:
+    def clean_texts(self, event: Event, user: str | None) -> frozenset[str]:
         """Redact and shorten an event's text, command and arguments. Return whom they revealed."""
-        self._revealed = set()
+        self._revealed = {user} if user else set()
         essentials = self._essentials if event.text and is_result(event) else None
         if essentials and (unread := essentials.digest_if_unneeded(event)):
             event.text, essentials = unread, None
@@ -107,18 +107,18 @@ class Anonymiser:
         event.command = event.command and self._redact(event.command)
         if event.arguments:
             event.arguments = rewrite_arguments(event.arguments, self._fields.clean, self._redact)
+        if self._revealed:  # before the cut, which must fall in one place under every `keep`
+            self._identities.replace_in(event, self._revealed)
         if self._keep != "full":
             excerpt(event, self._key, self._rules)
         if essentials:
             event.text = essentials.of(event)
         return frozenset(self._revealed)
 
-    def _clean(
-        self, event: Event, user: str | None, clean_texts: Callable[[Event], frozenset[str]]
-    ) -> None:
+    def _clean(self, event: Event, user: str | None, clean_texts: _CleanTexts) -> None:
         self._remove_fetched_secret(event)
         attributes, event.attributes = event.attributes, None
-        self._revealed = set(clean_texts(event))
+        self._revealed = set(clean_texts(event, user if _mentions(event, user) else None))
         event.attributes = attributes and self._clean_attributes(attributes, user, event.user_id)
         for field in _NAMES:
             if value := getattr(event, field):
@@ -178,6 +178,11 @@ class Anonymiser:
         if people:
             self._revealed |= people
         return text
+
+
+def _mentions(event: Event, user: str | None) -> bool:
+    texts = filter(None, (event.text, event.command, event.arguments))
+    return user is not None and any(user.lower() in text.lower() for text in texts)
 
 
 def _is_bare_key(output: str) -> bool:
