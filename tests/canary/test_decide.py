@@ -128,6 +128,12 @@ def test_a_little_bad_luck_is_no_breakage(sessions, rate):
     assert look_at(arm("a", 190, 0.8), arm("b", sessions, rate)).decision == "continue"
 
 
+def test_a_candidate_with_no_session_yet_is_held():
+    look = look_at(arm("a", 15, p=0.95))
+    assert (look.decision, look.sessions, look.bounds) == ("continue", {"b": 0, "a": 15}, [])
+    assert look.holds
+
+
 def test_objections_alone_lead_and_stop_a_broken_candidate():
     look = look_at(arm("a", 380, p=0.95, **talk(380, 0.2)), arm("b", 20, p=0.05, **talk(20, 0.8)))
     assert (look.decision, look.metric) == ("roll_back", "no_rework")

@@ -11,6 +11,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.board.build import metrics_for
+from nirboard.canary import witnesses
 from nirboard.canary.arms import ODDS
 from nirboard.canary.cohort import Cohort
 from nirboard.canary.evidence import Evidence, LateVerdicts, layout
@@ -75,11 +76,10 @@ class Collector:
 
         early = events.join(overrun, "session").where(time.isNull() | (time <= F.col("cut")))
         scored = score_sessions(with_outlines(early), self.workspace.config.scoring())
-        cut_short = scored.where(F.col("counts").isNotNull()).select("counts.*")
+        rows = scored.where(F.col("counts").isNotNull()).select("counts.*")
+        cut_short = rows.where(self.cohort.admits)
         whole = sessions.join(overrun, "session", "left_anti")
-        return whole.unionByName(
-            cut_short.where(self.cohort.admits), allowMissingColumns=True
-        ), count
+        return whole.unionByName(cut_short, allowMissingColumns=True), count
 
     def _as_known(self, sessions: DataFrame) -> DataFrame:
         """A look at an earlier day does not see the verdicts that came after it."""
@@ -119,6 +119,6 @@ def in_memory(sessions: DataFrame, metrics: Metrics, settings: Settings) -> pa.T
     """Collect the columns that the metrics and the design use, in an order that is always alike."""
     roles = (role if isinstance(role, tuple) else (role,) for role in astuple(layout(settings)))
     named = [name for role in roles for name in role if isinstance(name, str)]
-    used = {name.partition(".")[0] for name in (*named, *metrics.columns, ODDS)}
+    used = {name.partition(".")[0] for name in (*named, *metrics.columns, *witnesses.COLUMNS, ODDS)}
     table = sessions.select(*(name for name in sessions.columns if name in used)).toArrow()
     return table.sort_by("session")

@@ -16,6 +16,12 @@ from nirboard.stats.witnesses import CONFIRMED_BY, LEADS, NO_REWORK, lead_among,
 AHEAD: Final = 1
 BEHIND: Final = -1
 
+#: The columns of `sessions` that the rule reads, whichever metrics are defined.
+COLUMNS: Final = (
+    *("success", "has_grade", "has_witness", "model_switches"),
+    *("attended_tasks", "has_readable_person", "reactions", "objections"),
+)
+
 _UNEVEN: Final = {
     SUCCESS: "The models differ in how often they get a verdict",
     NO_REWORK: "The models differ in how many turns a task gives people to object in",

@@ -57,8 +57,11 @@ def refuse_other_files(folder: Path) -> None:
 
 
 def refuse_a_teams_home(home: Path) -> None:
-    """Raise LakeError if a home is in use, and no demo has been run in it."""
-    signs = (InHome.KEY, InHome.REPORTS, f"{InHome.LAKE}/events")
-    is_used = any((home / sign).exists() for sign in signs)
+    """Raise LakeError if a home is in use for real logs, as far as that shows without Spark.
+
+    A lake in the home later tells by its key whose it is. One that lies elsewhere is never opened.
+    """
+    has_lake = (home / InHome.LAKE / "events").is_dir()
+    is_used = (home / InHome.KEY).exists() or ((home / InHome.REPORTS).exists() and not has_lake)
     if is_used and not (raw_logs_of(home) / TRUTH_FILE).is_file():
         raise LakeError(f"{home} holds real logs; give the demo another --home")
