@@ -1,7 +1,7 @@
 """Prints the canary's table in benchmarks/README.md: python -m benchmarks.canary [TRIALS [WORD]]
 
 Each trial is looked at every midnight by the product's own code, under the default rules.
-WORD picks the rows whose name holds it.
+WORD picks the rows whose name or logs hold it.
 """
 
 import sys
@@ -128,7 +128,7 @@ def main(trials="100", word=""):
     write = sys.stdout.write
     write("| Candidate | Logs | People | Trials | Promoted | Rolled back | Median day |\n")
     write("|---|---|--:|--:|--:|--:|--:|\n")
-    for name, team in (row for row in ROWS if word in row[0]):
+    for name, team in (row for row in ROWS if word in repr(row)):
         found = measure((name, team), int(trials))
         day = "" if name.startswith("Equal") or not found["day"] else f"{found['day']:.0f}"
         shares = f"{found['promote']:.0%} | {found['roll_back']:.0%}"

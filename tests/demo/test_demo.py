@@ -77,6 +77,7 @@ def test_the_story_comes_true(spark, tmp_path):
     story = {chapter["name"]: chapter for chapter in demo.json["story"]}
     statuses = [chapter["status"] for chapter in story.values()]
     assert statuses == ["published", "published", "roll_back", "published", "failed", "published"]
+    assert demo.json["decision"]["winner"] == "juniper-3"
     assert "hazel-flash went from 15% to 0%" in story["canary"]["outcome"]
     assert "Simulated data" in Path(story["torn"]["data_docs"]).read_text()
     report = Path(demo.json["report"]).read_text()

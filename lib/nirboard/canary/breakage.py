@@ -97,7 +97,7 @@ def weigh_breakage(arms: Arms, numerator: str, denominator: str | None) -> Break
     is_first = np.zeros(len(run), dtype=bool)
     order = np.argsort(arms.day, kind="stable")
     is_first[order[np.unique(run[order], return_index=True)[1]]] = True
-    good, chances = (np.bincount(run, column)[run] for column in (good, chances))
+    good, chances = (np.bincount(run, c)[run].astype(np.float64) for c in (good, chances))
     judged = is_first & (chances > 0)
     failed = judged & (2 * good <= chances)
 

@@ -44,12 +44,12 @@ class Collector:
         stored = self.workspace.lake.read("sessions")
         sessions = stored.where(cohort.has_begun & in_sample(size, config.settings))
         counted, cut = self._followed_up(sessions.where(cohort.admits))
-        tables = (
+        ripe, whole = (
             in_memory(frame.withColumn(ODDS, cohort.odds), metrics, config.settings)
             for frame in (counted, self._as_known(sessions))
         )
         late = self._late_verdicts(stored)
-        evidence = Evidence.of(*tables, late, cohort.trial, metrics, config.settings)
+        evidence = Evidence.of(ripe, whole, late, cohort.trial, metrics, config.settings)
         return evidence, list(self._notes(size, cut, late))
 
     @property

@@ -18,7 +18,7 @@ _DECISIONS = {
 
 
 def describe_run(result: RunResult, rivals: tuple[str, str] | None = None) -> Iterator[str]:
-    """Say which model leads a run's board, or why the gate withheld it.
+    """Say which model leads a run's board and what it decides, or why the gate withheld it.
 
     `rivals` are a new model and the one that it is meant to succeed.
     """
@@ -41,6 +41,7 @@ def describe_run(result: RunResult, rivals: tuple[str, str] | None = None) -> It
     )
     if rivals:
         yield from _describe_rivals(board, *rivals)
+    yield f"{board.decision.text} {board.decision.next}"
 
 
 def _describe_rivals(board: Board, new: str, old: str) -> Iterator[str]:

@@ -117,8 +117,9 @@ def simulate(
     from nirboard.simulate import Simulation
 
     spark = Configuration.load(config, master=master).settings.spark
-    flaw = plant.value if plant else None
-    simulation = Simulation(sessions, seed, flaw=flaw, routed=routed, rated=rated)
+    simulation = Simulation(
+        sessions, seed, flaw=plant.value if plant else None, routed=routed, rated=rated
+    )
     simulate(folder, simulation, spark, TerminalProgress())
     truth = folder / TRUTH_FILE
     if as_json:
