@@ -2,7 +2,7 @@
 
 # How sources are read. For files, `columns` takes plain column names and paths, not SQL.
 source:
-  # A SQL condition that picks rows before they are decoded (--where).
+  # A SQL condition that picks a table's rows, or the sessions in files (--where).
   where: null
   # The column that holds each record, if the table has it. Otherwise the row is the record.
   payload: payload
@@ -46,6 +46,9 @@ board:
   track: null
   # The id of one replay. The track's other sessions are then left out, like another track's.
   replay: null
+  # Folders, files or tables that the lake has read. Only their sessions count. With none, all
+  # do (--source).
+  sources: []
   # How sessions got their model: randomised, paired or observational (--design).
   design: observational
   # The fields below are `model`, `scenario`, `format` or `attributes.NAME`.

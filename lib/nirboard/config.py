@@ -106,6 +106,7 @@ class BoardSettings(Section, frozen=True):
     by: tuple[str, ...]
     bins: dict[str, Annotated[tuple[FiniteFloat, ...], AfterValidator(_ascending)]]
     replay: str | None
+    sources: tuple[str, ...]
 
     @property
     def window_days(self) -> int | None:

@@ -116,6 +116,7 @@ class Event:
     reason: str | None = None  # why there is no content
 
     id: int = 0  # keyed digest, signed 64-bit
+    revision: int | None = None  # keyed digest of all that was logged of it but its time
     format: str | None = None  # the reader that decoded it
     source: str | None = None  # the file or table it was first read from
     line: int | None = None  # its record's place there

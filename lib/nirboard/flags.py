@@ -20,6 +20,7 @@ class BoardFlags(TypedDict, total=False):
 
     window: str | None
     track: str | None
+    source: PathName | Sequence[PathName] | None
     design: str | None
     treatment: str | None
     stratum: Names | None
@@ -46,6 +47,7 @@ _SETTINGS: Final = {
     "where": "source.where",
     "window": "board.window",
     "track": "board.track",
+    "source": "board.sources",
     "design": "board.design",
     "treatment": "board.treatment",
     "stratum": "board.strata",
@@ -125,6 +127,8 @@ def _moment(flag: str, text: str, time_of_day: time) -> datetime:
 def _as_setting(flag: str, value: Any) -> Any:
     if flag == "shares":
         return [{"shares": parse_shares(value) if isinstance(value, str) else dict(value)}]
+    if flag == "source":  # a run's record must mean the same in any folder
+        return [str(Path(n).resolve()) if Path(n).exists() else n for n in path_names([value])]
     if flag == "guardrail":
         return dict(value if isinstance(value, Mapping) else map(_guardrail, several(value)))
     if flag in ("stratum", "covariate", "balance", "by", "reference"):

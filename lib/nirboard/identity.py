@@ -80,6 +80,16 @@ def essence(event: Event, *, unique_ids: bool = False) -> bytes:
     return orjson.dumps((*head, time, event.value) if is_revisable else head)
 
 
+def content(event: Event) -> bytes:
+    """What an event's revision digests: every field but its time and its ids in the lake."""
+    apart = event.id, event.time, event.revision
+    event.id, event.time, event.revision = 0, None, None
+    try:
+        return orjson.dumps(event)
+    finally:
+        event.id, event.time, event.revision = apart
+
+
 def can_recur(event: Event) -> bool:
     """Whether an identical line in the same source is a second event rather than a copy.
 

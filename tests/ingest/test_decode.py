@@ -5,7 +5,8 @@ from pyspark.sql import functions as F
 from nirboard.config import ConfigFiles
 from nirboard.errors import ConfigError, InputError
 from nirboard.formats import files
-from nirboard.ingest.decode import file_events, table_events, unseen
+from nirboard.ingest.copies import copies_in, unseen
+from nirboard.ingest.decode import file_events, table_events
 from nirboard.local.decoder import Decoding
 from nirboard.privacy import Key, RedactionRules
 from nirboard.spark.faults import scrubbed
@@ -53,7 +54,7 @@ SHAPES = {
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_shape_of_table_gives_the_files_events(spark, decode, tmp_path, shape):
     def comparable(events):
-        return events.drop("source", "line", "hints").withColumn(
+        return events.drop("source", "line", "hints", "origin", "revision").withColumn(
             "attributes", F.to_json("attributes")
         )
 
@@ -121,11 +122,14 @@ def test_identical_lines_recur_within_a_file_but_not_across_copies(spark, tmp_pa
     original, copy = (logs.write(tmp_path / name, records) for name in "ab")
     grown = logs.write(tmp_path / "c", [*records, again])
 
-    stored = unseen(from_files(spark, original, copy), spark.range(0)).collect()
-    ids = spark.createDataFrame([(event.id,) for event in stored], "id long")
-    added = unseen(from_files(spark, grown), ids).collect()
+    def copies(*paths):
+        return copies_in(from_files(spark, *paths).withColumn("is_picked", F.lit(True)))
 
-    assert sorted(event.line for event in stored) == [1, 2, 3, 5]
+    stored = unseen(copies(original, copy), None, 1).withColumn("aliases", F.array(F.lit(0)))
+    added = unseen(copies(grown), stored, 2).collect()
+
+    found = sorted((event.line, len(event.holders)) for event in stored.collect())
+    assert found == [(1, 2), (2, 2), (3, 2), (5, 2)]
     assert [event.line for event in added] == [6]
 
 

@@ -83,7 +83,10 @@ def stop_after(table, *arguments):
 def assert_same_tables(spark, home, reference):
     for table in ("events", "signals", "tasks", "sessions"):
         found, expected = (
-            lake_of(spark, folder).read(table).drop("batch").select(F.to_json(F.struct("*")))
+            lake_of(spark, folder)
+            .read(table)
+            .drop("batch", "holders")
+            .select(F.to_json(F.struct("*")))
             for folder in (home, reference)
         )
         assert_df_equality(found, expected, ignore_row_order=True)

@@ -16,6 +16,7 @@ from nirboard.bundled import release
 from nirboard.config import ConfigFiles, Settings
 from nirboard.configuration import Configuration
 from nirboard.errors import InputError
+from nirboard.ingest.holdings import limited
 from nirboard.lake.older_rows import in_former_terms
 from nirboard.lake.runs import Run, find_run, kept_rules, load_runs
 from nirboard.lake.scoring import sessions_as_of
@@ -62,10 +63,9 @@ class RestoredRun:
     def selection(self) -> Selection[SparkTable]:
         """The sessions that the run's board covered."""
         run, board = self.run, self.workspace.config.settings.board
+        own = limited(self.workspace, self.sessions, "past_links" if self.rescores else "links")
         on_track = board.changed(track=run.track)
-        return select_sessions(
-            SparkTable(self.sessions), on_track, as_of=run.window_end, now=run.started
-        )
+        return select_sessions(SparkTable(own), on_track, as_of=run.window_end, now=run.started)
 
     @cached_property
     def events(self) -> DataFrame:
@@ -85,6 +85,8 @@ class RestoredRun:
         recorded = json.loads(run.configuration)
         if (gone := run.counts["events"] - self._stock["events"]) > 0:
             yield f"The lake has since lost {plural(gone, 'event')} to `forget` or a deletion."
+        if revised := self._stock["revised"]:
+            yield f"A later read has replaced {plural(revised, 'event')}."
         if erased := self._stock["erased"]:
             yield f"The text of {plural(erased, 'event')} is erased, so stored counts stand in."
         for name, then, now in (
@@ -112,8 +114,9 @@ class RestoredRun:
     @cached_property
     def _stock(self) -> dict[str, int]:
         counts = F.count("*").alias("events"), F.count("erased").alias("erased")
+        revised = F.count_if(F.col("revised") > self.run.batch).alias("revised")
         events = self.workspace.lake.accepted().where(F.col("batch") <= self.run.batch)
-        return events.agg(*counts).collect()[0].asDict()
+        return events.agg(*counts, revised).collect()[0].asDict()
 
     def _with_frozen(self, fresh: DataFrame) -> DataFrame:
         """A session whose text is erased keeps its stored row, unless that has changed since."""

@@ -12,6 +12,7 @@ from nirboard.board.selection import Selection, select_sessions
 from nirboard.board.spark_sessions import SparkSessions
 from nirboard.board.spark_table import SparkTable
 from nirboard.errors import InputError
+from nirboard.ingest.holdings import limited
 from nirboard.lake.sessions import linked_events, with_outlines
 from nirboard.lake.workspace import Workspace
 from nirboard.stats import Board, Metrics, leaderboard
@@ -41,7 +42,8 @@ class ScoredSessions:
 
     def select(self, as_of: datetime | None) -> Selection[SparkTable]:
         """Choose the sessions that a board would cover."""
-        table, board = SparkTable(self.sessions), self.workspace.config.settings.board
+        table = SparkTable(limited(self.workspace, self.sessions))
+        board = self.workspace.config.settings.board
         return select_sessions(table, board, as_of=as_of, now=datetime.now(UTC))
 
     def events_of(self, sessions: DataFrame) -> DataFrame:

@@ -11,6 +11,7 @@ from nirboard.board.selection import Selection, SessionGroup, select_sessions
 from nirboard.board.spark_sessions import SparkSessions
 from nirboard.errors import InputError
 from nirboard.events import REPLAY
+from nirboard.ingest.holdings import limited
 from nirboard.lake.sessions import began_in
 from nirboard.lake.tables import field_of, has_treatment, is_simulated
 from nirboard.lake.workspace import Workspace
@@ -70,8 +71,10 @@ def select_stored(workspace: Workspace, as_of: datetime | None) -> Selection[Spa
     """Choose the lake's sessions that a board would cover now."""
     if not workspace.lake.exists("sessions"):
         raise InputError("the lake holds no session yet; run `nirboard prepare` on some logs")
-    table, settings = SparkTable(workspace.lake.read("sessions")), workspace.config.settings.board
-    return select_sessions(table, settings, as_of=as_of, now=datetime.now(UTC))
+    table = SparkTable(limited(workspace, workspace.lake.read("sessions")))
+    return select_sessions(
+        table, workspace.config.settings.board, as_of=as_of, now=datetime.now(UTC)
+    )
 
 
 def _replay() -> Column:

@@ -16,6 +16,7 @@ from nirboard.canary.arms import ODDS
 from nirboard.canary.cohort import Cohort
 from nirboard.canary.evidence import Evidence, LateVerdicts, layout
 from nirboard.config import Settings
+from nirboard.ingest.holdings import limited
 from nirboard.lake.scoring import score_sessions
 from nirboard.lake.sessions import linked_events, with_outlines
 from nirboard.lake.workspace import Workspace
@@ -41,7 +42,7 @@ class Collector:
         if not (size := cohort.size + cohort.waiting):
             return None, []
         metrics = metrics_for(config, cohort.track)
-        stored = self.workspace.lake.read("sessions")
+        stored = limited(self.workspace, self.workspace.lake.read("sessions"))
         sessions = stored.where(cohort.has_begun & in_sample(size, config.settings))
         counted, cut = self._followed_up(sessions.where(cohort.admits))
         ripe, whole = (

@@ -29,7 +29,7 @@ app = typer.Typer(
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Start here": [demo, inspect, job.preview, job.run, tools.ui, tools.init],
-    "One stage at a time": [job.prepare, job.signals, job.leaderboard, job.tidy],
+    "One stage at a time": [job.prepare, job.signals, job.leaderboard, job.drop, job.tidy],
     "Look closer": [compare, selftest, turns, tools.estimate, tools.simulate],
     "Experiments": [allocate, canary.power, canary.canary, replay],
     "Audit": [audit.evidence, audit.reproduce, audit.track],
@@ -42,6 +42,7 @@ for _panel, _commands in _COMMANDS.items():
 
 _LEFT_UNDONE = {
     "forget": "The erasure is not finished, and files may still hold their data",
+    "drop": "The drop is not finished, and boards may still count its events",
     "redact": "The redaction is not finished, and files may still hold the old text",
 }
 

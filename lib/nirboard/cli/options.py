@@ -48,8 +48,16 @@ Config = Annotated[
     Path | None, Option(help="A folder made by `nirboard init`, or a YAML file of settings.")
 ]
 Master = Annotated[str | None, Option(help="Spark master. Default: all local cores.")]
-Where = Annotated[str | None, Option(help="SQL condition that picks a table's rows.")]
-Reread = Annotated[bool, Option("--reread", help="Open even the files that have not changed.")]
+Where = Annotated[
+    str | None, Option(help="SQL condition that picks a table's rows, or the sessions in files.")
+]
+Reread = Annotated[
+    bool, Option("--reread", help="Open every file, and remove the events deleted from them.")
+]
+Source = Annotated[
+    list[str] | None,
+    Option("--source", metavar="SOURCE", help="Count only the sessions of this. Default: all."),
+]
 Window = Annotated[
     str | None, Option(metavar="28d|all", help="Days that end at the newest session. Default: 28d.")
 ]

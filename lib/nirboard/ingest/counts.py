@@ -15,7 +15,15 @@ from nirboard.ingest.groups import (
     count_verdicts,
     rejections_in,
 )
-from nirboard.lake.reads import Read, latest_round, load_reads, reads_to_judge, tally
+from nirboard.lake.reads import (
+    Read,
+    held_back,
+    latest_round,
+    load_reads,
+    reads_to_judge,
+    source_names,
+    tally,
+)
 from nirboard.lake.runs import Run, load_runs
 from nirboard.lake.tables import Lake
 from nirboard.local.census import Census
@@ -34,6 +42,8 @@ class IntakeCounts:
     tallies: list[Census]  # what each read is judged on
     latest: RecordCounts  # of every read since the run before
     runs: list[Run]  # before this one, oldest first
+    sources: list[str]  # of all that the lake holds
+    warnings: list[str]  # of reads that failed the gate before
 
 
 def count_intake(lake: Lake, max_rejected_share: float = 1.0) -> IntakeCounts:
@@ -44,24 +54,49 @@ def count_intake(lake: Lake, max_rejected_share: float = 1.0) -> IntakeCounts:
     vouched = max((run.batch for run in runs if run.status == "published"), default=0)
     finished, unrecorded = [run.finished for run in runs], _unrecorded(groups, reads)
     judged = reads_to_judge(reads, finished) + unrecorded
-    round_ = latest_round(reads, finished) + unrecorded
+    round_ = [read for read in latest_round(reads, finished) if read.named()] + unrecorded
     batches = {read.batch for read in round_}
     return IntakeCounts(
         counts=count_events(groups),
         verdicts=count_verdicts(groups),
         rejections=rejections_in(groups),
         reads=judged,
-        batch=max((group.batch for group in groups), default=0),
-        unchecked_from=min(vouched + 1, max((group.batch for group in events), default=0)),
+        batch=max((group.revised or group.batch for group in groups), default=0),
+        unchecked_from=min(vouched + 1, max((g.revised or g.batch for g in events), default=0)),
         tallies=[tally(read, reads, max_rejected_share) for read in judged],
         latest=RecordCounts(
             read=sum(read.records for read in round_),
             rejected=sum(read.rejected for read in round_),
             ignored=sum(read.ignored or 0 for read in round_),
             added=sum(group.records for group in events if group.batch in batches),
+            held=sum(r.records - r.rejected - (r.ignored or 0) for r in round_ if r.is_held),
         ),
         runs=runs,
+        sources=source_names([*reads, *unrecorded]),
+        warnings=[*_held(reads, judged), *_unsound(reads, events, max_rejected_share)],
     )
+
+
+def _held(reads: Sequence[Read], judged: Sequence[Read]) -> list[str]:
+    latest = {read.source: read for read in held_back(reads)}
+    return [
+        f"What was new in {read.source} on {read.time:%Y-%m-%d} failed the quality gate, and is "
+        f"on no board. Mend it and read it again, or give it up with `nirboard drop --batch "
+        f"{read.batch}`."
+        for read in latest.values()
+        if read not in judged
+    ]
+
+
+def _unsound(reads: Sequence[Read], events: Sequence[EventGroup], most_lost: float) -> list[str]:
+    """A lake of format 1 stored such reads, and does not say which events were later confirmed."""
+    batches = {group.batch for group in events if group.revised is None}
+    return [
+        f"Batch {read.batch} of {read.source} failed the quality gate, but an earlier release "
+        f"stored it. Read its logs again, or remove it with `nirboard drop --batch {read.batch}`."
+        for read in reads
+        if read.is_held is None and read.batch in batches and not read.passes(most_lost)
+    ]
 
 
 def _groups(events: DataFrame) -> list[EventGroup]:
@@ -71,11 +106,13 @@ def _groups(events: DataFrame) -> list[EventGroup]:
         F.count("*").alias("rows"),
         F.count_if("ends_record").alias("records"),
         F.min("line").alias("line"),
+        F.max("revised").alias("revised"),
     )
     groups = by_source.groupBy("batch", "kind", "reason").agg(
         F.sum("rows").alias("rows"),
         F.sum("records").alias("records"),
         F.min(F.struct("source", "line")).alias("place"),
+        F.max("revised").alias("revised"),
     )
     return sorted((EventGroup(*row) for row in groups.collect()), key=lambda group: group.batch)
 

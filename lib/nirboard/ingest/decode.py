@@ -1,11 +1,11 @@
 """Raw logs as a frame of redacted events. Raw text goes from the scan to Python, and no further."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import pyarrow as pa
 from pyspark.errors import AnalysisException
-from pyspark.sql import Column, DataFrame, SparkSession, Window
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
@@ -16,13 +16,14 @@ from nirboard.events import IGNORED, Event
 from nirboard.formats.containers.chunks import Chunk
 from nirboard.formats.containers.mapping import FALLBACK_USER, check_field
 from nirboard.formats.files import CHUNK_BYTES
+from nirboard.ingest.origins import origin_of
 from nirboard.lake.tables import EVENT, latest_version, quoted
 from nirboard.local.decoder import Decoder, Decoding
 from nirboard.spark.arrow import in_batches, to_batch
 from nirboard.spark.faults import discreet
 
-#: An event, and whether an identical one in the same source is a second event.
-DECODED = T.StructType([*EVENT.fields, T.StructField("can_recur", T.BooleanType())])
+#: An event, whether an identical one in the same source is a second event, and where it is from.
+DECODED = T.StructType([*EVENT]).add("can_recur", T.BooleanType()).add("origin", T.StringType())
 
 # By default `to_json` cuts times to milliseconds, which would tie events.
 _MICROSECONDS = {
@@ -50,9 +51,13 @@ def file_events(
         decoder = Decoder(decoding)
         for batch in batches:
             for task in batch["id"].to_pylist():
-                mine = largest_first[task::tasks]
+                mine = [
+                    (c, origin_of(str(c.path), decoding.key)) for c in largest_first[task::tasks]
+                ]
                 yield from _batches(
-                    event for chunk in mine for event in decoder.file(chunk, settings)
+                    (event, origin)
+                    for chunk, origin in mine
+                    for event in decoder.file(chunk, settings)
                 )
         yield from _census(decoder)
 
@@ -72,7 +77,7 @@ def open_table(spark: SparkSession, identifier: str) -> tuple[DataFrame, int | N
 def table_events(
     rows: DataFrame, name: str, settings: SourceSettings, decoding: Decoding
 ) -> DataFrame:
-    """Decodes the rows of a raw table that pass `settings.where` into redacted events."""
+    """Decodes the rows that pass `settings.where` into redacted events, with no `origin` yet."""
 
     def decode(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         decoder = Decoder(decoding)
@@ -90,7 +95,7 @@ def table_events(
                 )
 
         for batch in batches:
-            yield from _batches(events(batch))
+            yield from _batches((event, None) for event in events(batch))
         yield from _census(decoder)
 
     picked = rows.where(settings.where) if settings.where else rows
@@ -142,52 +147,19 @@ def _order(rows: DataFrame, settings: SourceSettings) -> Column:
     return order.cast("long")
 
 
-def _batches(events: Iterator[Event]) -> Iterator[pa.RecordBatch]:
-    for group in in_batches(events):
-        can_recur = pa.array([identity.can_recur(event) for event in group], pa.bool_())
-        yield to_batch(group, EVENT).append_column("can_recur", can_recur)
+def _batches(found: Iterable[tuple[Event, str | None]]) -> Iterator[pa.RecordBatch]:
+    for group in in_batches(found):
+        events, origins = zip(*group, strict=True)
+        can_recur = pa.array(map(identity.can_recur, events), pa.bool_())
+        batch = to_batch(events, EVENT).append_column("can_recur", can_recur)
+        yield batch.append_column("origin", pa.array(origins, pa.string()))
 
 
 def _census(decoder: Decoder) -> Iterator[pa.RecordBatch]:
     """A task's last row, which is never stored, carries its census to `censuses`."""
-    return _batches(iter([Event(kind=IGNORED, text=decoder.census.to_json())]))
+    return _batches([(Event(kind=IGNORED, text=decoder.census.to_json()), None)])
 
 
 def censuses() -> Column:
     """The aggregate that gathers, from decoded events, each task's census as JSON."""
     return F.collect_list(F.when(F.col("kind") == IGNORED, F.col("text")))
-
-
-def unseen(decoded: DataFrame, stored: DataFrame | None) -> DataFrame:
-    """One row for each id that `stored` lacks.
-
-    Lines that may recur are numbered within their source, so the second "continue" of a file is
-    a second event, and the second "continue" of that file's copy is the same one again.
-    """
-    in_source = Window.partitionBy("partition_key", "id", "source").orderBy("line", "part")
-    # A reply is best known from its own request, and not from the history of a later one.
-    best_first = (F.col("time").asc_nulls_last(), F.isnull("model"), "thread", "source", "line")
-    among_copies = Window.partitionBy("partition_key", "id", "occurrence").orderBy(*best_first)
-    occurrence = F.when(F.col("can_recur"), F.row_number().over(in_source) - 1).otherwise(0)
-    once = (
-        decoded.where(F.col("kind") != IGNORED)
-        .withColumn("partition_key", _partition_key("id"))
-        .repartition("partition_key")
-        .withColumn("occurrence", occurrence)
-        .withColumn("copy", F.row_number().over(among_copies))
-        .where(F.col("copy") == 1)
-        .withColumn("id", F.col("id").bitwiseXOR(F.col("occurrence")))
-    )
-    if stored is not None:
-        known = stored.select(F.col("id").alias("known"), _partition_key("id").alias("known_key"))
-        # Written as an equality, the id would become a join key, and the text be shuffled again.
-        is_same = F.col("id").bitwiseXOR(F.col("known")) == 0
-        once = once.join(
-            known, (F.col("partition_key") == F.col("known_key")) & is_same, "left_anti"
-        )
-    return once.select(*EVENT.names)
-
-
-def _partition_key(column: str) -> Column:
-    """The half of an id that numbering leaves alone: one shuffle by it serves every step."""
-    return F.shiftright(column, 32)

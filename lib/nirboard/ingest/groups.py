@@ -16,6 +16,7 @@ class EventGroup(NamedTuple):
     rows: int
     records: int
     place: tuple[str | None, int | None]  # the source and line of the first, if they are rejected
+    revised: int | None = None  # the latest batch that replaced any of them
 
 
 class RecordCounts(NamedTuple):
@@ -25,6 +26,7 @@ class RecordCounts(NamedTuple):
     rejected: int
     ignored: int  # readable, with no event in them
     added: int  # readable, and not stored before
+    held: int = 0  # readable, in a read that failed the gate
 
 
 def count_events(groups: Sequence[EventGroup]) -> dict[str, int]:

@@ -16,6 +16,7 @@ class SourceFiles:
     name: str
     paths: Sequence[Path]
     skipped: Sequence[Path] = ()
+    named: Sequence[Path] = ()  # the files, folders and globs in which they were found
 
 
 def find_files(
@@ -26,7 +27,7 @@ def find_files(
     listing = files.find_logs(paths, outside=outside)
     has_records = any(next(files.split(path), None) for path in listing.files)
     name = few([files.stored_name(str(path.resolve()), settings) for path in paths])
-    return SourceFiles(name, listing.files if has_records else [], listing.skipped)
+    return SourceFiles(name, listing.files if has_records else [], listing.skipped, paths)
 
 
 def why_empty(source: SourceFiles) -> str:

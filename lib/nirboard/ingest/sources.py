@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nirboard.config import SourceSettings
 from nirboard.configuration import Configuration
-from nirboard.errors import ConfigError, InputError
+from nirboard.errors import InputError
 from nirboard.formats import files
 from nirboard.formats.containers.packing import ARCHIVE_SUFFIXES, COMPRESSION_SUFFIXES
 from nirboard.ingest.log_files import SourceFiles, find_files, why_empty
@@ -44,8 +44,6 @@ def find_sources(arguments: Sequence[str], home: Path, config: Configuration) ->
     paths = [Path(argument) for argument, table in named.items() if table is None]
     if not paths:
         return list(tables.values())
-    if config.settings.source.where and not tables:
-        raise ConfigError("--where and source.where filter tables, and these sources are files")
     logs = find_files(paths, config.settings.source, [home, lake_folder(home, config) or home])
     if not (logs.paths or tables):
         raise InputError(why_empty(logs))

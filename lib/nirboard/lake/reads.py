@@ -5,12 +5,13 @@ only causes a second read, which adds nothing.
 """
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from types import SimpleNamespace
 
 import pyarrow as pa
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
@@ -32,6 +33,17 @@ class Read:
     ignored: int | None = None  # readable, with no event in them
     unchanged_files: int | None = None  # left unopened
     census_json: str | None = None  # what `census` is read from
+    is_held: bool | None = None  # it failed the gate, so its events were not stored
+    places: list[str] | None = None  # the names of its folders, files or table, until dropped
+    origins: list[str] | None = None  # of each place
+
+    def named(self) -> list[tuple[str, str | None]]:
+        """The name and origin of each place that has not been dropped. Format 1 kept no origins."""
+        if self.places is None or self.origins is None:
+            return [(name, None) for name in self.source.split(", ")]
+        return [
+            (name, origin or None) for name, origin in zip(self.places, self.origins, strict=True)
+        ]
 
     @property
     def census(self) -> Census:
@@ -47,12 +59,26 @@ class Read:
 
 
 def record_reads(lake: Lake, reads: Sequence[Read], marks: Sequence[Collection[int]]) -> None:
+    """Add reads, each with the marks of the files that need not be opened again."""
+    lake.append("reads", _frame(lake, reads, marks))
+
+
+def rewrite_reads(
+    lake: Lake, reads: Sequence[Read], unmark: Callable[[Read], bool] = lambda _: False
+) -> None:
+    """Replace the stored reads by these forms of them, without the marks of some."""
+    stored = {(row["time"], row["source"]): row.get("marks") for row in lake.collect("reads")}
+    marks = [() if unmark(read) else stored[read.time, read.source] or () for read in reads]
+    lake.overwrite("reads", _frame(lake, reads, marks))
+
+
+def _frame(lake: Lake, reads: Sequence[Read], marks: Sequence[Collection[int]]) -> DataFrame:
     rows = [
         SimpleNamespace(**vars(read), marks=list(own))
         for read, own in zip(reads, marks, strict=True)
     ]
     schema = schema_of(Read).add("marks", T.ArrayType(T.LongType()))
-    lake.append("reads", frame_of(lake.spark, rows, schema).coalesce(1))
+    return frame_of(lake.spark, rows, schema).coalesce(1)
 
 
 def load_reads(lake: Lake) -> list[Read]:
@@ -84,7 +110,22 @@ def reads_to_judge(reads: Sequence[Read], runs_finished: Sequence[datetime]) -> 
     Judging the whole lake would let good weeks hide a bad one, and would fail for ever after the
     logs were mended. Judging only new rows would pass the same bad logs on a rerun.
     """
-    return list({read.source: read for read in latest_round(reads, runs_finished)}.values())
+    latest = {read.source: read for read in latest_round(reads, runs_finished)}
+    return [read for read in latest.values() if read.named()]
+
+
+def held_back(reads: Sequence[Read]) -> list[Read]:
+    """The reads that failed the gate, and whose source was not since read soundly or dropped."""
+    held: dict[str, list[Read]] = {}
+    for read in reads:
+        held[read.source] = [*held.get(read.source, ()), read] if read.is_held else []
+    return [read for own in held.values() for read in own if read.named()]
+
+
+def source_names(reads: Sequence[Read]) -> list[str]:
+    """Name every folder, file and table that has given the lake events, and was not dropped."""
+    sound = (read for read in reads if read.records and not read.is_held)
+    return sorted({name for read in sound for name, _ in read.named()})
 
 
 def tally(read: Read, reads: Sequence[Read], max_rejected_share: float) -> Census:

@@ -34,7 +34,7 @@ def outline_sessions(events: DataFrame) -> DataFrame:
     """One row for each session in `events`. Ratings that found no conversation make none."""
     kind = F.col("kind")
     is_named = F.col("thread").eqNullSafe(F.col("session_id"))
-    is_reply = kind.isin(*REPLY_KINDS)
+    is_reply, revised = kind.isin(*REPLY_KINDS), F.xxhash64("id", "revision", "time")
     # In two steps, because Spark sorts all the rows of a group that it collects values from.
     parts = events.groupBy(
         "session",
@@ -42,8 +42,10 @@ def outline_sessions(events: DataFrame) -> DataFrame:
         is_reply.alias("is_reply"),
         F.when(~kind.isin(*ASIDE_KINDS), F.col("format")).alias("format"),
     ).agg(
-        # Ids are uniform and unique, so their XOR changes whenever a session's events do.
-        F.bit_xor("id").alias("fingerprint"),
+        # These are uniform and unique, so their XOR changes whenever a session's events do.
+        F.bit_xor(F.when(F.isnull("revision"), F.col("id")).otherwise(revised)).alias(
+            "fingerprint"
+        ),
         # Where only some turns have a time, sorting by it would pull them out of place.
         F.bool_and(F.col("time").isNotNull() | kind.isin(*ASIDE_KINDS)).alias("timed"),
         F.bool_or(F.col("erased").isNotNull()).alias("frozen"),

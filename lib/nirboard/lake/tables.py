@@ -233,12 +233,12 @@ class Lake:
         names = list(map(quoted, rows.columns))
         insert = f"INSERT ({', '.join(names)}) VALUES ({', '.join(f'new.{n}' for n in names)})"
         actions = f"WHEN MATCHED THEN DELETE WHEN NOT MATCHED AND new._key IS NULL THEN {insert}"
-        self._merge(table, source, "old.session = new._key", actions, add_columns=True)
+        self.merge(table, source, "old.session = new._key", actions, add_columns=True)
 
     def delete(self, table: Table, keys: DataFrame) -> None:
         """Deletes the rows that match on `keys`' one column. Unlike a DELETE, it logs no value."""
         [name] = map(quoted, keys.columns)
-        self._merge(table, keys.distinct(), f"old.{name} = new.{name}", "WHEN MATCHED THEN DELETE")
+        self.merge(table, keys.distinct(), f"old.{name} = new.{name}", "WHEN MATCHED THEN DELETE")
 
     def update(self, table: Table, changes: DataFrame, values: Mapping[str, str]) -> None:
         """Sets columns in the rows whose id is in `changes`.
@@ -247,9 +247,7 @@ class Lake:
         Data belongs in a column of `changes`, never in an expression.
         """
         assignments = ", ".join(f"{quoted(name)} = {sql}" for name, sql in values.items())
-        self._merge(
-            table, changes, "old.id = new.id", f"WHEN MATCHED THEN UPDATE SET {assignments}"
-        )
+        self.merge(table, changes, "old.id = new.id", f"WHEN MATCHED THEN UPDATE SET {assignments}")
 
     def clear(self, table: Table) -> None:
         """Deletes every row of the table, if it exists."""
@@ -269,16 +267,18 @@ class Lake:
         with configured(self.spark, {_RETENTION_CHECK: "false"}):
             self.spark.sql(f"VACUUM {self.name(table)} RETAIN 0 HOURS")
 
-    def _merge(
+    def merge(
         self, table: Table, source: DataFrame, on: str, actions: str, *, add_columns: bool = False
-    ) -> None:
+    ) -> int:
+        """Merges `source`, called `new`, into the table, called `old`. Counts the rows deleted."""
         merge = "MERGE WITH SCHEMA EVOLUTION" if add_columns else "MERGE"
         view = f"nirboard_{uuid4().hex}"
         source.createTempView(view)
         try:
-            self.spark.sql(
+            counts = self.spark.sql(
                 f"{merge} INTO {self.name(table)} AS old USING {view} AS new ON {on} {actions}"
             )
+            return int(counts.collect()[0].num_deleted_rows)
         finally:
             self.spark.catalog.dropTempView(view)
 

@@ -51,6 +51,7 @@ _OWN_NAMES = re.compile(r"(?:/(?:[\d-]{1,10}|[\da-f-]{32,36})){0,4}(?:^|/)[^/]*$
 _LONGEST_REASON = 256
 _IDS_REMEMBERED = 4096
 _OPENING_LINES = 8
+_REVISIONS = 2**32  # enough to tell the forms of one event apart
 
 
 @dataclass(frozen=True)
@@ -241,6 +242,8 @@ class Decoder:
             event.event_id = pseudonym("id", event.event_id)
         if event.request_id and event.request_id.startswith(identity.HISTORY):
             event.request_id = pseudonym("id", event.request_id)
+        # Before redaction, so that other rules or another `keep` make no event look mended.
+        event.revision = self._key.digest64(identity.content(event)) % _REVISIONS
         (self._anonymiser if reader is native.READER else self._repeats).anonymise(event)
         event.thread = identity.thread_of(event)
         event.time = event.time or None  # 0 is what loggers write where they have no time

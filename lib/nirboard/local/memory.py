@@ -53,7 +53,7 @@ class DecodedLogs:
         return list(self._events.values())
 
     def add(self, event: Event) -> None:
-        """Keep an event unless it is a copy. It is the twin of `ingest.decode.unseen`."""
+        """Keep an event unless it is a copy. It is the twin of `ingest.copies.unseen`."""
         if event.kind == IGNORED:
             return
         if identity.can_recur(event):

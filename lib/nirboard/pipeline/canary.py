@@ -16,6 +16,7 @@ from nirboard.canary.trial import Trial
 from nirboard.configuration import Configuration, board_name, following, under_board_names
 from nirboard.errors import ConfigError
 from nirboard.experiment import clock, load
+from nirboard.ingest.holdings import limited
 from nirboard.ingest.sources import Source
 from nirboard.lake.workspace import Workspace
 from nirboard.pipeline.leaderboard import read_and_check
@@ -69,7 +70,8 @@ def run_canary(
     trial = trial.since(since)
     record = DecisionFile(workspace.home, trial, config.settings)
     with workspace.step("Comparing the candidate with the incumbent"):
-        sessions, is_promoted = workspace.lake.read("sessions"), record.is_promoted
+        sessions = limited(workspace, workspace.lake.read("sessions"))
+        is_promoted = record.is_promoted
         cohort = find_cohort(sessions, trial, config.settings, as_of, is_promoted=is_promoted)
         look = _look(replace(workspace, config=config), canary, cohort, as_of, now)
     rollout = None

@@ -1,6 +1,7 @@
 """The third stage: sessions to a board, with the quality gate before and after the estimate."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from uuid import uuid4
 
@@ -10,8 +11,8 @@ from nirboard.board.build import board_of, metrics_for
 from nirboard.board.draft import Draft
 from nirboard.board.spark_table import select_stored
 from nirboard.errors import GateError, InputError
-from nirboard.events import REJECTED
 from nirboard.ingest.counts import count_intake
+from nirboard.ingest.holdings import chosen_sources
 from nirboard.ingest.sources import Source
 from nirboard.lake.tables import frame_of
 from nirboard.lake.workspace import Workspace
@@ -53,6 +54,8 @@ def check_inputs(workspace: Workspace, suites: Suites) -> Draft:
     with workspace.step("Checking the events and sessions"):
         gate = Gate(suites, config.settings.quality.model_dump(), run_id)
         intake = count_intake(workspace.lake, config.settings.quality.max_rejected_share)
+        if config.settings.board.sources:
+            intake = replace(intake, sources=chosen_sources(workspace))
         draft = Draft(run_id, datetime.now(UTC), gate, intake, config.metrics)
         _validate_inputs(workspace, draft)
     return draft
@@ -62,8 +65,8 @@ def _validate_inputs(workspace: Workspace, draft: Draft) -> None:
     lake, gate, intake = workspace.lake, draft.gate, draft.intake
     gate.validate("reads", frames.reads_frame(lake.spark, intake.tallies))
 
-    is_unchecked = (F.col("batch") >= intake.unchecked_from) & (F.col("kind") != REJECTED)
-    events = lake.read("events").where(is_unchecked)
+    is_unchecked = F.coalesce("revised", "batch") >= intake.unchecked_from
+    events = lake.accepted().where(is_unchecked)
     tripwire = workspace.config.settings.quality.secret_tripwire
     gate.validate("events", frames.events_frame(events, tripwire=tripwire, now=draft.started))
     if lake.exists("sessions"):

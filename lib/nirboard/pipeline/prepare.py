@@ -1,128 +1,186 @@
-"""The first stage: raw logs to redacted events, in one append of the ids not seen before."""
+"""The first stage: raw logs to redacted events, in one commit for each source.
 
-from collections.abc import Collection, Mapping, Sequence
+A source is decoded and judged before any of it is stored, so a read that fails the gate leaves
+the lake's events as they were.
+"""
+
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from pyspark import StorageLevel
+from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
 from nirboard.errors import InputError
 from nirboard.events import IGNORED, REJECTED, VERDICT_KINDS
-from nirboard.ingest.decode import censuses, unseen
+from nirboard.ingest.decode import censuses
 from nirboard.ingest.log_files import SourceFiles, describe_skipped
+from nirboard.ingest.revision import SoundRead
 from nirboard.ingest.sources import Source
+from nirboard.ingest.store import store_events, store_first, store_rejections
 from nirboard.ingest.unread import Scan, SourceScanner
+from nirboard.ingest.where import pick_sessions
 from nirboard.lake.forgotten import LISTED, Listed, mark_forgotten
-from nirboard.lake.reads import Read, record_reads
-from nirboard.lake.tables import Lake, frame_of
+from nirboard.lake.reads import Read, held_back, load_reads, record_reads
+from nirboard.lake.tables import frame_of
 from nirboard.lake.workspace import Workspace, check_key
 from nirboard.local.census import Census
 from nirboard.local.losses import note_skipped
 from nirboard.privacy import Key, Redactor, load_key
 from nirboard.progress import Progress
+from nirboard.words import plural
 
 
 class _Found(NamedTuple):
     """What one scan held."""
 
     census: Census
+    last_lines: dict[str, int | None]  # of each origin that was read whole
     recurring: int = 0
+    is_all_filtered: bool = False
 
 
 def prepare(
     workspace: Workspace, sources: Sequence[Source], key: Key | None = None, *, reread: bool = False
 ) -> list[Read]:
-    """Decode, redact and store the events that the lake lacks. `reread` opens unchanged files."""
+    """Decode and redact what is new or mended in the sources, and store what passes the gate.
+
+    `reread` opens unchanged files too, and removes the events that were deleted from them.
+    """
     lake, key = workspace.lake, key or load_key(workspace.home)
-    most_lost = workspace.config.settings.quality.max_rejected_share
-    redact = Redactor(workspace.config.redaction).redact
     for source in sources:
         if isinstance(source, SourceFiles) and source.skipped:
             workspace.progress.warn(describe_skipped(source))
     with workspace.step("Reading and redacting the logs"):
         is_new = not check_key(lake, key)
-        scanner = SourceScanner(workspace, key, reread or is_new)
+        earlier = [] if is_new else load_reads(lake)
+        scanner = SourceScanner(workspace, key, reread and not is_new, earlier)
         scans = [scanner.scan(source) for source in sources]
         if is_new:
             lake.clear("reads")  # any that are left tell of another `events`
             lake.create(key.fingerprint)
-        batch = 1 if is_new else lake.version("events") + 1
-        found = _store(lake, scans, batch, is_first=is_new)
-
-        now, reads = datetime.now(UTC), []
-        for source, scan, (census, _) in zip(sources, scans, found, strict=True):
-            if isinstance(source, SourceFiles):
-                note_skipped(census, source.paths, source.skipped, redact)
-            reads.append(_read(now, batch, scan, census))
+        used = [0] if is_new else [lake.version("events"), *(r.batch for r in earlier if r.records)]
+        intake = _Intake(workspace, max(used) + 1, earlier, reread, len(sources) > 1, is_new)
+        taken = [intake.take(source, scan) for source, scan in zip(sources, scans, strict=True)]
+        reads = [read for read, _ in taken]
         if all(map(_is_empty, reads)):
-            raise InputError(_nothing_in(sources, reads))
-        marks = [_marks(*both, most_lost) for both in zip(scans, found, strict=True)]
-        if not all(census.has_sound_ratings(most_lost) for census, _ in found):
-            _take_back_verdicts(lake, batch)
-            marks = [()] * len(scans)
-        record_reads(lake, reads, marks)
+            raise InputError(_nothing_in(workspace, sources, reads))
+        record_reads(lake, reads, [marks for _, marks in taken])
     for read in reads:
-        _tell(workspace.progress, read, most_lost)
+        _tell(workspace.progress, read, intake.most_lost)
     return reads
 
 
-def _store(lake: Lake, scans: Sequence[Scan], batch: int, *, is_first: bool) -> list[_Found]:
-    """Appends the events that the lake lacks. Returns what each scan held."""
-    tallies = [None if scan.events is None else Observation() for scan in scans]
-    frames = [
-        _counted(scan.events, tally)
-        for scan, tally in zip(scans, tallies, strict=True)
-        if scan.events is not None and tally
-    ]
-    if frames:
-        decoded, newly_forgotten = reduce(DataFrame.unionByName, frames), None
+@dataclass
+class _Intake:
+    """Takes the sources of one command into the lake, as one batch."""
+
+    workspace: Workspace
+    batch: int
+    earlier: Sequence[Read]
+    reread: bool
+    has_tables: bool  # beside any files
+    is_empty: bool  # the lake, so far
+
+    @property
+    def most_lost(self) -> float:
+        return self.workspace.config.settings.quality.max_rejected_share
+
+    def take(self, source: Source, scan: Scan) -> tuple[Read, Collection[int]]:
+        """Read, judge and store one source. Returns the marks of the files that are done with."""
+        with ExitStack() as cached:
+            events = None if scan.events is None else self._decoded(scan, scan.events, cached)
+            found = _Found(Census(), {}) if events is None else _found(events, scan)
+            read = self._judged(source, scan, found)
+            if events is not None and read.records:
+                self._store(events, scan, found, read)
+        # Identical rows of a table are numbered across its files, so those are all read again.
+        is_numbered = scan.is_table and found.recurring
+        return read, () if read.is_held or is_numbered or not read.records else scan.marks
+
+    def _decoded(self, scan: Scan, events: DataFrame, cached: ExitStack) -> DataFrame:
+        """Redacted events wait on the executors' disks while they are judged."""
+
+        def kept(rows: DataFrame) -> DataFrame:
+            cached.callback(rows.unpersist)
+            return rows.persist(StorageLevel.DISK_ONLY)
+
+        lake = self.workspace.lake
         if lake.exists("forgotten"):
             newly_forgotten = Observation()
-            marked = mark_forgotten(decoded, lake.read("forgotten"), newly_forgotten)
-            decoded = marked.where("NOT is_forgotten")
-        fresh = unseen(decoded, None if is_first else lake.read("events"))
-        lake.append("events", fresh.withColumn("batch", F.lit(batch).cast("long")))
-        # The rest of such a thread may come in a later file, and no longer name its user.
-        if newly_forgotten and (threads := newly_forgotten.get["threads"]):
-            listed = [Listed("thread", pseudonym) for pseudonym in threads]
-            lake.append("forgotten", frame_of(lake.spark, listed, LISTED).coalesce(1))
-    return [_found(tally.get) if tally else _Found(Census()) for tally in tallies]
+            marked = mark_forgotten(events, lake.read("forgotten"), newly_forgotten)
+            events = kept(marked.where("NOT is_forgotten").drop("is_forgotten"))
+            events.count()
+            # The rest of such a thread may come in a later file, and no longer name its user.
+            listed = [Listed("thread", pseudonym) for pseudonym in newly_forgotten.get["threads"]]
+            if listed:
+                lake.append("forgotten", frame_of(lake.spark, listed, LISTED).coalesce(1))
+        else:
+            events = kept(events)
+        try:
+            if scan.condition:
+                return kept(pick_sessions(events, scan.condition, lake.read("events")))
+        except AnalysisException:
+            if not self.has_tables:
+                raise
+            self.workspace.progress.note(f"{scan.name}: --where suits only the tables")
+        return events
+
+    def _judged(self, source: Source, scan: Scan, found: _Found) -> Read:
+        census = Census() if found.is_all_filtered and not scan.unchanged_files else found.census
+        if isinstance(source, SourceFiles):
+            redact = Redactor(self.workspace.config.redaction).redact
+            note_skipped(census, source.paths, source.skipped, redact)
+        census.is_increment = bool(scan.unchanged_files)
+        return Read(
+            *(datetime.now(UTC), self.batch, scan.name, scan.version),
+            *(census.records, census.rejected, census.ignored, scan.unchanged_files),
+            census_json=census.to_json(),
+            is_held=not census.is_sound(self.most_lost),
+            places=[place.name for place in scan.places],
+            origins=[place.origin for place in scan.places],
+        )
+
+    def _store(self, events: DataFrame, scan: Scan, found: _Found, read: Read) -> None:
+        lake, was_empty, self.is_empty = self.workspace.lake, self.is_empty, False
+        if read.is_held:
+            store_rejections(lake, events, self.batch)
+            return
+        if not found.census.has_sound_ratings(self.most_lost):  # the gate was told to allow all
+            is_usable = ~F.col("kind").isin(*VERDICT_KINDS)
+            events = events.withColumn("is_picked", F.col("is_picked") & is_usable)
+        if was_empty:
+            store_first(lake, events, self.batch)
+            return
+        held = [other.batch for other in held_back(self.earlier) if other.source == read.source]
+        sound = SoundRead(batch=self.batch, reread=self.reread, roots=scan.roots, held_batches=held)
+        if removed := store_events(lake, events, sound, found.last_lines):
+            rows = plural(removed, "stored row")
+            self.workspace.progress.note(f"{read.source}: removed {rows} that it no longer gives")
 
 
-def _counted(events: DataFrame, tally: Observation) -> DataFrame:
-    is_recurring = F.col("can_recur") & ~F.col("kind").isin(REJECTED, IGNORED)
-    return events.observe(tally, censuses().alias("parts"), F.count_if(is_recurring).alias("again"))
-
-
-def _found(observed: Mapping[str, Any]) -> _Found:
-    census = Census()
-    for part in observed["parts"]:
-        census.add(Census.from_json(part))
-    return _Found(census, observed["again"])
-
-
-def _take_back_verdicts(lake: Lake, batch: int) -> None:
-    """Only the whole of a source shows that its 1 was one star, and by then that is stored."""
-    is_new_verdict = (F.col("batch") == batch) & F.col("kind").isin(*VERDICT_KINDS)
-    lake.delete("events", lake.read("events").where(is_new_verdict).select("id"))
-
-
-def _read(now: datetime, batch: int, scan: Scan, census: Census) -> Read:
-    census.is_increment = bool(scan.unchanged_files)
-    counts = census.records, census.rejected, census.ignored
-    return Read(
-        now, batch, scan.name, scan.version, *counts, scan.unchanged_files, census.to_json()
+def _found(events: DataFrame, scan: Scan) -> _Found:
+    is_event = ~F.col("kind").isin(REJECTED, IGNORED)
+    origins = events.groupBy("origin").agg(
+        censuses().alias("parts"),
+        F.max("line").alias("last_line"),
+        F.count_if(is_event & F.col("is_picked") & F.col("can_recur")).alias("recurring"),
+        F.bool_or(F.when(is_event, F.col("is_picked"))).alias("picks"),
     )
-
-
-def _marks(scan: Scan, found: _Found, most_lost: float) -> Collection[int]:
-    """Unsound logs are read again until mended. So are a table's files that hold identical rows,
-    which are numbered across its files.
-    """
-    is_numbered = scan.version is not None and found.recurring
-    return scan.marks if found.census.is_sound(most_lost) and not is_numbered else ()
+    census, rows = Census(), origins.collect()
+    for part in (part for row in rows for part in row.parts):
+        census.add(Census.from_json(part))
+    whole = [row for row in rows if row.origin and scan.is_whole]
+    return _Found(
+        census,
+        {row.origin: None if scan.is_table else row.last_line for row in whole},
+        sum(row.recurring for row in rows),
+        is_all_filtered=bool(scan.condition) and {row.picks for row in rows} - {None} == {False},
+    )
 
 
 def _tell(progress: Progress, read: Read, most_lost: float) -> None:
@@ -131,6 +189,8 @@ def _tell(progress: Progress, read: Read, most_lost: float) -> None:
         progress.note(remark)
     for fault in read.census.faults(most_lost):
         progress.warn(fault)
+    if read.is_held:
+        progress.warn(f"{read.source}: these records are held back until they are read soundly.")
 
 
 def _is_empty(read: Read) -> bool:
@@ -140,13 +200,16 @@ def _is_empty(read: Read) -> bool:
 def _describe(read: Read) -> str:
     found = f"{read.source}: {read.records:,} records, {read.rejected:,} rejected"
     if not read.unchanged_files:
-        return found
-    return f"{found}, in the files that are new" if read.records else f"{read.source}: nothing new"
-
-
-def _nothing_in(sources: Sequence[Source], reads: Sequence[Read]) -> str:
-    filtered = any(
-        not isinstance(source, SourceFiles) and source.settings.where for source in sources
+        return f"{found} (batch {read.batch})" if read.records else found
+    return (
+        f"{found}, in the files that are new (batch {read.batch})"
+        if read.records
+        else f"{read.source}: nothing new"
     )
+
+
+def _nothing_in(workspace: Workspace, sources: Sequence[Source], reads: Sequence[Read]) -> str:
+    common = workspace.config.settings.source
+    filtered = any((common if isinstance(s, SourceFiles) else s.settings).where for s in sources)
     names = ", ".join(read.source for read in reads)
     return f"no records in {names}" + (" pass the filter in --where" if filtered else "")

@@ -21,7 +21,7 @@ from nirboard.board.other_tracks import other_tracks
 from nirboard.board.selection import select_sessions
 from nirboard.bundled import release
 from nirboard.configuration import Configuration
-from nirboard.errors import InputError
+from nirboard.errors import ConfigError, InputError
 from nirboard.events import REJECTED, VERDICT_KINDS, Event
 from nirboard.flags import BoardFlags, PathName, When, parse_as_of, path_names
 from nirboard.formats import files
@@ -50,6 +50,10 @@ from nirboard.signals.sessionize import sessionize
 LEFT_OUT: Final = (
     "This is a preview: the quality gate, the alerts and MLflow were left out. `nirboard run` "
     "checks the data and keeps the board."
+)
+NO_FILTER: Final = (
+    "--where and source.where are Spark SQL, and a preview has no Spark; use `nirboard run "
+    "--where`, name fewer files, or split the board with --by attributes.NAME"
 )
 # So many files' first records make a key.
 _OPENINGS: Final = 100
@@ -125,6 +129,8 @@ def _read(names: Sequence[str], config: Configuration, progress: Progress) -> _L
     settings = config.settings
     if not names:
         raise InputError("name at least one log file or folder")
+    if settings.source.where:
+        raise ConfigError(NO_FILTER)
     source = find_files(list(map(Path, names)), settings.source, [DEFAULT_HOME])
     if not source.paths:
         raise InputError(why_empty(source))
@@ -220,6 +226,7 @@ def _summarise(
             "Seed": str(settings.statistics.seed),
             "nirboard": release(),
         },
+        sources=[logs.name],
         warnings=[*_doubts(logs, config), *chosen.warnings, LEFT_OUT],
         simulated=chosen.simulated,
         planted=None,

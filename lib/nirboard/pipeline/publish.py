@@ -95,6 +95,8 @@ def _record(workspace: Workspace, draft: Draft) -> Run:
     counts = dict(intake.counts)
     if selection:
         counts |= {"unmatched_feedback": intake.verdicts - selection.verdicts, **selection.counts}
+        if config.settings.board.sources:
+            counts |= _of_all_sources(workspace.lake, intake.verdicts, counts["sessions"])
     else:
         lake = workspace.lake
         counts["sessions"] = lake.read("sessions").count() if lake.exists("sessions") else 0
@@ -116,6 +118,17 @@ def _record(workspace: Workspace, draft: Draft) -> Run:
         verdict=draft.board.verdict if draft.board else None,
         simulated=selection.simulated if selection else _is_the_demos(workspace.lake),
     )
+
+
+def _of_all_sources(lake: Lake, verdicts: int, chosen: int) -> dict[str, int]:
+    """A board of some sources has counted only their sessions."""
+    totals = F.count("*"), F.sum("verdict_events")
+    sessions, matched = lake.read("sessions").agg(*totals).collect()[0]
+    return {
+        "sessions": sessions,
+        "sessions_other_source": sessions - chosen,
+        "unmatched_feedback": verdicts - matched,
+    }
 
 
 def _is_the_demos(lake: Lake) -> bool:

@@ -54,6 +54,7 @@ def summarise(
         checks=draft.gate.checks,
         data_docs="data-docs/index.html",
         lineage={
+            "Sources": "; ".join(intake.sources),
             "Sources last read": "; ".join(sources),
             "Events batch": str(run.batch),
             "Signal specification": run.specification,
@@ -61,6 +62,7 @@ def summarise(
             "nirboard": run.version,
         },
         warnings=[*(selection.warnings if selection else []), *_doubts(workspace, intake)],
+        sources=intake.sources,
         simulated=run.simulated,
         planted=planted,
         as_of=run.window_end,
@@ -81,7 +83,8 @@ def summarise(
 
 def _doubts(workspace: Workspace, intake: IntakeCounts) -> list[str]:
     most_lost = workspace.config.settings.quality.max_rejected_share
-    return [line for one in intake.tallies for line in (*one.faults(most_lost), *one.remarks())]
+    latest = [line for one in intake.tallies for line in (*one.faults(most_lost), *one.remarks())]
+    return [*latest, *intake.warnings]
 
 
 def _failed_before(home: Path, runs: Sequence[Run]) -> list[str]:
@@ -116,7 +119,7 @@ def past_boards(lake: Lake, run: Run, earlier: Sequence[Run]) -> list[PastBoard]
 def _subject(run: Run) -> tuple[object, ...]:
     """Boards that differ in any of these measure different things."""
     recorded = json.loads(run.configuration)
-    board = [recorded["board"].get(name) for name in ("treatment", "replay")]
+    board = [recorded["board"].get(name) or None for name in ("treatment", "replay", "sources")]
     return run.specification, run.track, run.simulated, board, recorded["metrics"]
 
 

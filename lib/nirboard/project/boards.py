@@ -9,6 +9,7 @@ from nirboard.board.turns import TurnRates, rates_by_turn
 from nirboard.errors import ConfigError
 from nirboard.flags import BoardFlags, When, parse_as_of, path_names
 from nirboard.lake.tidy import tidy
+from nirboard.pipeline.drop import Dropped, drop
 from nirboard.pipeline.prepare import prepare
 from nirboard.pipeline.signals import run_signals
 from nirboard.project.base import ProjectBase, SourceNames
@@ -55,6 +56,14 @@ class BoardCommands(ProjectBase):
         """Score the sessions that are new, have changed, or were scored under other rules."""
         with self._open(self.configuration()) as workspace:
             return Scored(run_signals(workspace), workspace.config.signals.digest())
+
+    def drop(self, *sources: SourceNames, batch: int | None = None) -> Dropped:
+        """Remove sources, a batch, or that batch of those sources. Shared events stay."""
+        names = path_names(sources)
+        if not (names or batch):
+            raise ConfigError("name a source to drop, or give --batch")
+        with self._open(self.configuration()) as workspace:
+            return drop(workspace, names, batch)
 
     def tidy(self) -> TidiedLake:
         """Compact the lake's small files, and remove those that no table uses."""

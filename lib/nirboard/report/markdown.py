@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
+from nirboard.ingest.origins import in_brief
 from nirboard.report import glance
 from nirboard.report.headline import challenger, either, headline
 from nirboard.report.outline import Outline
@@ -44,6 +45,8 @@ def _findings(summary: RunSummary, board: Board) -> Iterator[str]:
     by = "" if board.treatment == "model" else f", compared by {board.treatment}"
     sessions = plural(board.sessions, f"{summary.track} session")
     yield _line(f"{sessions}{by}: {summary.window.rstrip('.')}.")
+    if summary.sources:
+        yield _line(f"Sources: {', '.join(in_brief(summary.sources))}.")
     yield from _alerts(summary)
     for switch in board.before_after[:1]:
         columns = switch_columns(switch, summary.metrics)

@@ -20,14 +20,15 @@ def reconcile(
 
 
 def _records(latest: RecordCounts, counts: Mapping[str, int]) -> Iterator[ReconciliationLine]:
-    read, rejected, ignored, added = latest
+    read, rejected, ignored, added, held = latest
     stored = counts["records"] - counts["rejected"]
     yield ReconciliationLine("Records in the latest read", read)
     yield _change("Unreadable", -rejected)
     yield _change("With no event in them", -ignored)
+    yield _change("Held back by the quality gate", -held)
     yield _change(
         "Stored already, repeated, or of someone forgotten",
-        added - (read - rejected - ignored),
+        added - (read - rejected - ignored - held),
     )
     yield _change("Stored by earlier reads", stored - added)
     yield ReconciliationLine("Readable records in the lake", stored)
@@ -46,6 +47,7 @@ def _sessions(counts: Mapping[str, int], board: Board | None) -> Iterator[Reconc
     yield ReconciliationLine("Sessions that those events make", counts["sessions"])
     if "sessions_used" not in counts:
         return
+    yield _change("Of other sources", -counts.get("sessions_other_source", 0))
     yield _change("With no model", -counts["sessions_without_model"])
     yield _change("On another track, or of another replay", -counts["sessions_other_track"])
     yield _change("Outside the window", -counts["sessions_outside_window"])

@@ -55,6 +55,7 @@ class RunResult:
             "mlflow_run_id": self.mlflow_run_id,
             "track": summary.track or None,
             "window": summary.window or None,
+            "sources": list(summary.sources),
             "counts": summary.counts,
             "success_sources": summary.success_sources,
             "rejections": [asdict(rejection) for rejection in summary.rejections],

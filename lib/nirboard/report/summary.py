@@ -87,6 +87,7 @@ class RunSummary:
     quality_history: str | None  # a link to the Data Docs of all runs, relative to the page
     failed_before: list[str]  # links to the Data Docs of runs since the last board
     detector_accuracy: dict[str, Any] | None  # the home's latest `calibrate`, as its JSON
+    sources: Sequence[str] = ()  # all that the board draws on
 
     @property
     def is_preview(self) -> bool:

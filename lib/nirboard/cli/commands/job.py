@@ -3,12 +3,14 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from nirboard.cli import options as opt
-from nirboard.cli.console import TerminalProgress, out, print_json
+from nirboard.cli.console import TerminalProgress, out, plain, print_json
 from nirboard.cli.finish import finish, gated, project_at
+from nirboard.errors import ConfigError
 from nirboard.home import DEFAULT_HOME
+from nirboard.words import plural
 
 
 def run(
@@ -33,6 +35,7 @@ def run(
     as_json: opt.Json = False,
     reread: opt.Reread = False,
     allocation: opt.Allocation = None,
+    source: opt.Source = None,
 ) -> None:
     """Read logs and publish a leaderboard: the weekly job."""
     with gated(home, as_json=as_json):
@@ -40,6 +43,7 @@ def run(
             sources,
             where=where,
             reread=reread,
+            source=source,
             window=window,
             as_of=as_of,
             track=track,
@@ -79,10 +83,13 @@ def preview(
     test: opt.Test = None,
     as_json: opt.Json = False,
     allocation: opt.Allocation = None,
+    where: Annotated[str | None, Option(hidden=True)] = None,  # so that it is refused with a reason
 ) -> None:
     """Show the board of some log files in seconds, with no Spark, quality gate or MLflow."""
-    from nirboard.pipeline.preview import preview
+    from nirboard.pipeline.preview import NO_FILTER, preview
 
+    if where:
+        raise ConfigError(NO_FILTER)
     result = preview(
         paths,
         report=report,
@@ -152,10 +159,12 @@ def leaderboard(
     master: opt.Master = None,
     as_json: opt.Json = False,
     allocation: opt.Allocation = None,
+    source: opt.Source = None,
 ) -> None:
     """Publish a leaderboard from what the lake holds."""
     with gated(home, as_json=as_json):
         result = project_at(home, config, master).leaderboard(
+            source=source,
             window=window,
             as_of=as_of,
             track=track,
@@ -172,6 +181,30 @@ def leaderboard(
             test=test,
         )
     finish(result, home, as_json=as_json)
+
+
+def drop(
+    sources: Annotated[
+        list[str] | None,
+        Argument(metavar="[SOURCE...]", help="Files, folders or tables, which need not exist now."),
+    ] = None,
+    batch: Annotated[int | None, Option(min=1, help="Only what this batch added.")] = None,
+    home: opt.Home = DEFAULT_HOME,
+    config: opt.Config = None,
+    master: opt.Master = None,
+    as_json: opt.Json = False,
+) -> None:
+    """Remove a source or a batch from the lake. The logs themselves are not touched."""
+    from nirboard.ingest.origins import in_brief
+
+    dropped = project_at(home, config, master).drop(sources or [], batch=batch)
+    if as_json:
+        print_json(dropped.to_dict())
+        return
+    out.print(f"Dropped {plural(dropped.events, 'event')}. Reading their logs adds them again.")
+    if dropped.shared:
+        out.print(f"Kept {plural(dropped.shared, 'event')} that another file or table holds too.")
+    out.print(plain(f"Sources left: {', '.join(in_brief(dropped.sources)) or 'none'}"))
 
 
 def tidy(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from nirboard.cli.console import err, fail, out, plain, print_notes, print_simulated, print_table
 from nirboard.cli.printing.findings import print_decision, print_findings, print_verdict
 from nirboard.home import DEFAULT_HOME
+from nirboard.ingest.origins import in_brief
 from nirboard.report.headline import challenger, claim
 from nirboard.report.outline import Outline
 from nirboard.report.standings import Standings
@@ -34,6 +35,7 @@ def print_run(result: "RunResult", home: Path) -> None:
     board, outline = summary.board, Outline.of(summary, summary.board)
     print_simulated(summary.simulated)
     out.print(f"\n{board.sessions:,} {summary.track} sessions: {summary.window}")
+    out.print(plain(legible(f"Sources: {', '.join(in_brief(summary.sources))}")), soft_wrap=True)
     for lead in outline.lead if not board.shortfall else ():
         out.print(plain(legible(f"{claim(lead)} {challenger(lead)}".rstrip()), "bold"))
     _print_shortfall(board)
