@@ -85,7 +85,7 @@ def content(event: Event) -> bytes:
     apart = event.id, event.time, event.revision
     event.id, event.time, event.revision = 0, None, None
     try:
-        return orjson.dumps(event)
+        return orjson.dumps(event, option=orjson.OPT_SORT_KEYS)
     finally:
         event.id, event.time, event.revision = apart
 
