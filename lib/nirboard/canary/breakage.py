@@ -20,10 +20,11 @@ from nirboard.stats.metrics import SUCCESS
 from nirboard.stats.sums.cells import Floats, Ints, Mask
 from nirboard.stats.witnesses import LEADS, NO_REWORK
 
-#: What a broken model may do to the odds of a failure, as logarithms. Each gets an equal stake.
+#: What a broken model may do to the odds of a failure, and the stake on each, as logarithms.
 _LOG_ODDS_RATIOS: Final = np.log([4.0, 16.0, 1000.0])
+_LOG_STAKES: Final = np.log([0.2, 0.2, 0.6])
 #: The stake on a model that was broken from the first day. The rest is on its breaking later.
-_FROM_THE_START: Final = 0.8
+_FROM_THE_START: Final = 0.9
 #: Silence is breakage if the incumbent has so many verdicts, and the candidate so many fewer.
 _NEARLY_ALL: Final = 0.9
 _SILENT: Final = 0.6
@@ -107,8 +108,8 @@ def weigh_breakage(arms: Arms, numerator: str, denominator: str | None) -> Break
         winnings[when] += _log_ratios(*table)
     if not winnings.any():
         return None
-    since = winnings[::-1].cumsum(axis=0)[::-1] + _log_stakes(len(winnings))[:, None]
-    by_start = np.logaddexp.reduce(since, axis=1) - math.log(len(_LOG_ODDS_RATIOS))
+    since = winnings[::-1].cumsum(axis=0)[::-1] + _log_stakes_by_day(len(winnings))[:, None]
+    by_start = np.logaddexp.reduce(since + _LOG_STAKES, axis=1)
     recent = day >= by_start.argmax()
     total = float(np.logaddexp.reduce(by_start))
     return Breakage(total, arms.sizes(failed & recent), arms.sizes(judged & recent), recent)
@@ -137,7 +138,7 @@ def _log_ratios(own_failures: int, own: int, failures: int, sessions: int) -> Fl
     return np.asarray(np.logaddexp.reduce(ways) - np.logaddexp.reduce(tilted, axis=1))
 
 
-def _log_stakes(days: int) -> Floats:
+def _log_stakes_by_day(days: int) -> Floats:
     """Stakes on each day as the first broken one, which add up to at most 1 however many follow."""
     later = np.arange(1, days)
     return np.log([_FROM_THE_START, *((1 - _FROM_THE_START) / (later * (later + 1)))])
