@@ -4,6 +4,7 @@ from pyspark.sql import functions as F
 
 from nirboard.config import ConfigFiles
 from nirboard.errors import ConfigError, InputError
+from nirboard.events import IGNORED
 from nirboard.formats import files
 from nirboard.ingest.copies import copies_in, unseen
 from nirboard.ingest.decode import file_events, table_events
@@ -28,14 +29,16 @@ COLUMNS = (
 @pytest.fixture
 def decode(settings):
     def decode(rows, **changes):
-        return table_events(rows, "raw", settings.source.model_copy(update=changes), DECODING)
+        events = table_events(rows, "raw", settings.source.model_copy(update=changes), DECODING)
+        return events.where(F.col("kind") != IGNORED)
 
     return decode
 
 
 def from_files(spark, *paths, chunk_bytes=50):
     chunks = [chunk for path in paths for chunk in files.split(path, chunk_bytes)]
-    return file_events(spark, chunks, ConfigFiles().settings().source, DECODING)
+    events = file_events(spark, chunks, ConfigFiles().settings().source, DECODING)
+    return events.where(F.col("kind") != IGNORED)
 
 
 def payloads(spark, records):

@@ -1,19 +1,20 @@
 """Takes a source or a batch out of the lake."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from nirboard.errors import InputError
+from nirboard.errors import ConfigError, InputError
 from nirboard.events import REJECTED
 from nirboard.ingest.holdings import NamedSources
 from nirboard.ingest.origins import in_brief
 from nirboard.lake.reads import Read, load_reads, rewrite_reads, source_names
 from nirboard.lake.retention import purge
 from nirboard.lake.workspace import Workspace
-from nirboard.pipeline.signals import update_signals
+from nirboard.pipeline.signals import run_signals
 from nirboard.privacy.audit import audit
 from nirboard.results import Result
 
@@ -74,7 +75,8 @@ def drop(workspace: Workspace, sources: Sequence[str], batch: int | None) -> Dro
         # First, so that no file is ever taken for read while the lake lacks its events.
         rewrite_reads(lake, reads, unmark=lambda read: _lies_over(read, origins))
         lake.merge("events", touched, "old.id = new.id", _ACTIONS)
-    update_signals(workspace)
+    with suppress(ConfigError):  # scores made under other rules are left to the next run
+        run_signals(workspace, rescore=False)
     purge(workspace)
     with workspace.step("Recording the drop"):
         reads = _without_the_gone(reads, target, lake.read("events"))
