@@ -22,4 +22,4 @@ def test_spark_gives_what_inspect_does_and_says_that_it_is_too_little(spark, sha
     )
     [report] = Path(tmp_path).glob("reports/*/index.html")
     for shown in (" ".join(run.out.split()), report.read_text()):
-        assert "too few sessions to rank" in shown.lower()
+        assert "no ranking" in shown.lower()

@@ -71,8 +71,8 @@ def test_a_sample_follows_the_traffic_as_far_as_its_supply_allows():
 
 def test_a_replay_that_cannot_rank_says_so_beforehand(settings):
     assert "30 tasks" in shortfall(10, 50, settings.statistics)
-    assert "--repeats 3" in shortfall(40, 1, settings.statistics)
-    assert shortfall(40, 3, settings.statistics) is None
+    assert "--repeats 2" in shortfall(16, 1, settings.statistics)
+    assert shortfall(40, 1, settings.statistics) is None
 
 
 @pytest.mark.parametrize(

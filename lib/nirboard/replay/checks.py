@@ -9,6 +9,7 @@ from nirboard.errors import ConfigError, InputError, UnreadableError
 from nirboard.formats.native import read_fields
 from nirboard.models import Models
 from nirboard.replay.plan import Request
+from nirboard.stats.sums.first_pass import bar_for
 
 
 def check_request(request: Request, catalogue: Models, home: Path, raw_folder: Path | None) -> None:
@@ -48,6 +49,7 @@ def _is_a_name(model: str) -> bool:
 
 def shortfall(tasks: int, repeats: int, settings: StatisticsSettings) -> str | None:
     """Say why the board will rank no model, if that is already certain."""
+    settings = bar_for(tasks * repeats, settings)
     if tasks < settings.min_buckets:
         need = f"at least {settings.min_buckets} tasks, and there are {tasks}"
     elif tasks * repeats < settings.min_sessions:

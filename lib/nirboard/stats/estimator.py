@@ -90,8 +90,8 @@ def leaderboard(
 
 def _look_back(summed: Summed, history: Sessions | None) -> tuple[Summed, list[BeforeAfter]] | None:
     """Look for a switch in all of the sessions, if the window has next to nothing to compare."""
-    sizes = sorted([0, *(own.sessions for own in summed.first_pass.models.values())])
-    is_thin = sizes[-2] < LEAST_SESSIONS or sum(sizes) < summed.settings.min_sessions
+    counts = summed.first_pass
+    is_thin = counts.runner_up < LEAST_SESSIONS or counts.sessions < summed.settings.min_sessions
     if history is None or summed.plan.chooser != "people" or summed.roster.ranked or not is_thin:
         return None
     whole = sum_sessions(history, summed.metrics, summed.settings, summed.design, summed.study)

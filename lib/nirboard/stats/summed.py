@@ -21,7 +21,7 @@ from nirboard.stats.findings import Diagnostic
 from nirboard.stats.metrics import Metrics
 from nirboard.stats.study import Study
 from nirboard.stats.sums.cells import Cells, Mask
-from nirboard.stats.sums.first_pass import Extent, FirstPass, take_first_pass
+from nirboard.stats.sums.first_pass import Extent, FirstPass, bar_for, take_first_pass
 from nirboard.stats.sums.plan import Plan, make_plan
 from nirboard.stats.sums.sessions import Columns, Sessions, bin_labels
 from nirboard.stats.sums.survey import Survey, take_survey
@@ -164,7 +164,7 @@ def sum_sessions(
     first_pass, pairing = take_first_pass(sessions, metrics), None
     if not first_pass.sessions:
         return None
-    settings = _for_size(settings, first_pass)
+    settings = bar_for(first_pass.runner_up, settings)
     if design == "paired":
         sessions, first_pass, pairing = pair_up(sessions, first_pass, metrics, settings)
         first_pass = _without_probabilities(first_pass)
@@ -189,15 +189,6 @@ def sum_sessions(
 def is_outcome(name: str, metrics: Metrics) -> bool:
     """Say whether the model influences this column, so that it cannot be held fixed."""
     return name in (*metrics.summed, *SESSION_LENGTHS)
-
-
-def _for_size(settings: StatisticsSettings, first_pass: FirstPass) -> StatisticsSettings:
-    """Lower the bar on a small board. Sessions can share a bucket, so it takes fewer of those."""
-    least = first_pass.least_sessions(settings)
-    if least == settings.min_sessions:
-        return settings
-    buckets = min(settings.min_buckets, max(least * 3 // 4, 2))
-    return settings.changed(min_sessions=least, min_buckets=buckets)
 
 
 def _check_columns(columns: Columns, metrics: Metrics) -> None:

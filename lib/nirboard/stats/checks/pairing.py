@@ -3,7 +3,7 @@
 from nirboard.config import StatisticsSettings
 from nirboard.stats.findings import Diagnostic
 from nirboard.stats.metrics import Metrics
-from nirboard.stats.sums.first_pass import FirstPass, take_first_pass
+from nirboard.stats.sums.first_pass import FirstPass, bar_for, take_first_pass
 from nirboard.stats.sums.sessions import Sessions
 
 
@@ -15,7 +15,7 @@ def pair_up(
     If no task is shared, all sessions are kept and the check fails. A model too small to be ranked
     has no say, or one stray run would empty the board.
     """
-    least = first_pass.least_sessions(settings)
+    least = bar_for(first_pass.runner_up, settings).min_sessions
     large = [name for name, own in first_pass.models.items() if own.sessions >= least]
     models = large if len(large) >= 2 else list(first_pass.models)
     paired = sessions.paired(models)

@@ -54,8 +54,7 @@ def more_days(summed: Summed, ruling: Ruling) -> int | None:
 
 def days_to_rank(summed: Summed) -> int | None:
     """Return the further days until two models have the sessions for a rank, if they lack any."""
-    runner_up = sorted(own.sessions for own in summed.first_pass.models.values())[-2]
-    lacking = summed.settings.min_sessions / runner_up - 1
+    lacking = summed.settings.min_sessions / summed.first_pass.runner_up - 1
     return math.ceil(lacking * _days(summed)) if lacking > 0 else None
 
 

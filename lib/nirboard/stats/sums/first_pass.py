@@ -64,15 +64,23 @@ class FirstPass:
     def sessions(self) -> int:
         return sum(traffic.sessions for traffic in self.models.values())
 
-    def least_sessions(self, settings: StatisticsSettings) -> int:
-        """Return the sessions that a rank takes, which are fewer where no two models have plenty.
+    @property
+    def runner_up(self) -> int:
+        """The sessions of the second busiest model."""
+        return sorted([0, 0, *(own.sessions for own in self.models.values())])[-2]
 
-        Beside two large models, a small one would only blur the baseline and narrow the strata.
-        """
-        runner_up = sorted([0, 0, *(own.sessions for own in self.models.values())])[-2]
-        if runner_up >= settings.min_sessions:
-            return settings.min_sessions
-        return min(settings.min_sessions, max(settings.fewest_sessions, runner_up // 2))
+
+def bar_for(runner_up: int, settings: StatisticsSettings) -> StatisticsSettings:
+    """Lower what a rank takes, on a board where no two models have plenty of sessions.
+
+    Beside two large models, a small one would only blur the baseline and narrow the strata.
+    Sessions can share a bucket, so it takes fewer of those.
+    """
+    least = max(settings.fewest_sessions, runner_up // 2)
+    if max(runner_up, least) >= settings.min_sessions:
+        return settings
+    buckets = min(settings.min_buckets, max(least * 3 // 4, 2))
+    return settings.changed(min_sessions=least, min_buckets=buckets)
 
 
 def take_first_pass(sessions: Sessions, metrics: Metrics) -> FirstPass:
