@@ -8,10 +8,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from nirboard.cli.printing.board import print_run
+from nirboard.report.markdown import render_markdown
 from nirboard.report.page import render
 from nirboard.report.result import RunResult
 from tests.report.summaries import sessions_of, summary_of
 from tests.stats.boards import randomised, timestamps
+from tests.stats.teams import METRICS as TEAM_METRICS
+from tests.stats.teams import Team
 
 
 @pytest.fixture
@@ -76,3 +79,14 @@ def test_too_few_sessions_are_said_to_be_too_few(both):
         assert "at least 20 more" in text
         assert "Shell errors" in text
     assert "Planted" not in terminal
+
+
+def test_a_switch_and_the_decision_are_shown_everywhere(both):
+    team = Team(300, people=2, to_b=lambda team: team.day > 14)
+    board = team.play(team.happens(0.7), words=team.either(10, 30)).board()
+    summary = summary_of(sessions_of({"a": (0.5, 5)}), board=board, metrics=TEAM_METRICS)
+    for text in (*both(summary), render_markdown(summary)):
+        assert "From a to b, around 1970-01-15" in text
+        assert "Person 2" in text
+        assert "Words in the opening request" in text
+        assert "nirboard allocate --allocation allocation.json --shares a=0.5,b=0.5" in text

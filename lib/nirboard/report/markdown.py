@@ -97,9 +97,7 @@ def _board(standings: Standings) -> Iterator[str]:
 
 
 def _table(columns: Mapping[str, list[str]]) -> str:
-    rule = [
-        ":--" if name in ("Rank (range)", "Model", "Who", "What") else "--:" for name in columns
-    ]
+    rule = [":--" if name in ("Rank (range)", "Model", "What") else "--:" for name in columns]
     lines = [list(columns), rule, *zip(*columns.values(), strict=True)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 

@@ -5,9 +5,9 @@ from typing import Final
 
 from nirboard.stats import Metrics
 from nirboard.stats.findings import BeforeAfter, MetricChange
-from nirboard.words import format_points, format_value
+from nirboard.words import format_points, format_value, in_a_sentence
 
-HEADINGS: Final = ("Who", "What", "Before", "After", "Change (95% interval)")
+HEADINGS: Final = ("What", "Before", "After", "Change (95% interval)")
 
 
 def switch_title(switch: BeforeAfter) -> str:
@@ -23,14 +23,19 @@ def switch_columns(switch: BeforeAfter, metrics: Metrics) -> dict[str, list[str]
 
 def _lines(switch: BeforeAfter, metrics: Metrics) -> Iterator[tuple[str, ...]]:
     for group in switch.groups:
-        yield group.who, "Sessions", f"{group.sessions_before:,}", f"{group.sessions_after:,}", ""
-        yield from (("", *_cells(change, metrics)) for change in group.changes)
+        yield (
+            f"{group.who}: sessions",
+            f"{group.sessions_before:,}",
+            f"{group.sessions_after:,}",
+            "",
+        )
+        yield from (_cells(change, metrics) for change in group.changes)
         for work in group.workload:
             before, after = (format_value(x, work.unit) for x in (work.before, work.after))
-            yield "", work.name, before, after, ""
-    for place, change in enumerate(switch.net):
+            yield work.name, before, after, ""
+    for change in switch.net:
         title, *_, gap = _cells(change, metrics)
-        yield "" if place else "The difference", title, "", "", gap
+        yield f"Net of others: {in_a_sentence(title)}", "", "", gap
 
 
 def _cells(change: MetricChange, metrics: Metrics) -> tuple[str, ...]:

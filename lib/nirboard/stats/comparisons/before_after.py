@@ -47,10 +47,10 @@ class _Comparer:
         both = self._on_shared_work(self.cells.where(np.isin(people_of(self.cells), people)))
         pooled, net = self._pool(both) if is_team else {}, []
         if pooled:
-            groups = [self._group("Those who used both", both, pooled)]
+            groups = [self._group("People who switched", both, pooled)]
             if (stayers := self._stayers()).sessions.any():
                 others = self._pool(stayers)
-                groups.append(self._group("Those who did not switch", stayers, others))
+                groups.append(self._group("People who did not", stayers, others))
                 net = [_net(name, pooled[name], others[name]) for name in pooled if name in others]
         else:
             groups = list(self._each(both)) if is_team else [self._group("Everyone", both, {})]
@@ -110,9 +110,7 @@ class _Comparer:
         for number, person in enumerate(order, 1):
             own = cells.where(cells.bucket == person)
             is_shared = np.intersect1d(*(own.repository[own.model == m] for m in self._pair)).size
-            yield self._group(
-                f"Person {number}{'' if is_shared else ', in other repositories'}", own, {}
-            )
+            yield self._group(f"Person {number}{'' if is_shared else ', new repository'}", own, {})
 
     def _group(self, who: str, cells: Cells, pooled: dict[str, Floats]) -> SwitchGroup:
         before, after = cells.by_model(cells.sessions)[self._pair]
