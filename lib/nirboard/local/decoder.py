@@ -34,6 +34,7 @@ from nirboard.local.census import Census
 from nirboard.local.grading import grade
 from nirboard.local.lookalikes import Lookalikes
 from nirboard.local.losses import FileWatch
+from nirboard.local.renamed import joining_ids, note_renaming
 from nirboard.local.repeats import Repeats
 from nirboard.models import without_account
 from nirboard.privacy import Anonymiser, Key, RedactionRules, Redactor
@@ -244,7 +245,9 @@ class Decoder:
             event.request_id = pseudonym("id", event.request_id)
         # Before redaction, so that other rules or another `keep` make no event look mended.
         event.revision = self._key.digest64(identity.content(event)) % _REVISIONS
+        raw_ids = joining_ids(event)
         (self._anonymiser if reader is native.READER else self._repeats).anonymise(event)
+        note_renaming(event, raw_ids)
         event.thread = identity.thread_of(event)
         event.time = event.time or None  # 0 is what loggers write where they have no time
 

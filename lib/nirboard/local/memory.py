@@ -18,6 +18,7 @@ from nirboard.formats.containers.packing import is_compressed, size_of
 from nirboard.local.census import Census
 from nirboard.local.decoder import Decoder, Decoding
 from nirboard.local.losses import note_skipped
+from nirboard.local.renamed import unite_ids
 from nirboard.local.scoring import Scoring, SessionReader
 from nirboard.privacy import Redactor
 from nirboard.signals import Session
@@ -83,6 +84,7 @@ def decode_files(
         for event in events:
             logs.add(event)
         logs.census.add(census)
+    unite_ids(logs.events, decoding.key)
     note_skipped(logs.census, paths, skipped, Redactor(decoding.rules).redact)
     if not logs.census.has_sound_ratings(settings.quality.max_rejected_share):
         logs.drop_verdicts()

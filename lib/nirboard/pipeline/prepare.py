@@ -26,6 +26,7 @@ from nirboard.ingest.unread import Scan, SourceScanner
 from nirboard.ingest.where import pick_sessions
 from nirboard.lake.forgotten import LISTED, Listed, mark_forgotten
 from nirboard.lake.reads import Read, held_back, load_reads, record_reads
+from nirboard.lake.renamed import unite_ids
 from nirboard.lake.tables import frame_of
 from nirboard.lake.workspace import Workspace, check_key
 from nirboard.local.census import Census
@@ -64,7 +65,7 @@ def prepare(
             lake.clear("reads")  # any that are left tell of another `events`
             lake.create(key.fingerprint)
         used = [0] if is_new else [lake.version("events"), *(r.batch for r in earlier if r.records)]
-        intake = _Intake(workspace, max(used) + 1, earlier, reread, len(sources) > 1, is_new)
+        intake = _Intake(workspace, key, max(used) + 1, earlier, reread, len(sources) > 1, is_new)
         taken = [intake.take(source, scan) for source, scan in zip(sources, scans, strict=True)]
         reads = [read for read, _ in taken]
         if all(map(_is_empty, reads)):
@@ -80,6 +81,7 @@ class _Intake:
     """Takes the sources of one command into the lake, as one batch."""
 
     workspace: Workspace
+    key: Key
     batch: int
     earlier: Sequence[Read]
     reread: bool
@@ -110,6 +112,7 @@ class _Intake:
             return rows.persist(StorageLevel.DISK_ONLY)
 
         lake = self.workspace.lake
+        events = unite_ids(lake, kept(events), self.key)
         if lake.exists("forgotten"):
             newly_forgotten = Observation()
             marked = mark_forgotten(events, lake.read("forgotten"), newly_forgotten)
@@ -119,8 +122,6 @@ class _Intake:
             listed = [Listed("thread", pseudonym) for pseudonym in newly_forgotten.get["threads"]]
             if listed:
                 lake.append("forgotten", frame_of(lake.spark, listed, LISTED).coalesce(1))
-        else:
-            events = kept(events)
         try:
             if scan.condition:
                 return kept(pick_sessions(events, scan.condition, lake.read("events")))
