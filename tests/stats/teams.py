@@ -44,13 +44,13 @@ class Team:
             "model": self.either("a", "b"), "scenario": "coding", "repository": "web",
             "user": self.user, "session": np.arange(self.size), "switches": 0, "words": 10,
             "probability": 0.5 if self.is_drawn else None, "delay": np.where(judged, 30.0, None),
-            "success": success, "confirmed": success, "has_witness": 1, "has_person": 1,
+            "success": success, "confirmed": success, "has_witness": 1, "has_attended_turns": 1,
             **dict.fromkeys(("has_verdict", "has_any_verdict", "has_grade"), judged),
             "attended_tasks": 1, "attended_first_time": objections * ones == 0,
             "attended_delivered": delivered, "attended_turns": 1 + reactions,
             "objections": objections, "reactions": reactions, "readable_follow_ups": reactions,
             "cost": cost, "has_cost": has_cost, "graded_cost": cost * judged,
-            "costed_success": success * has_cost,
+            "graded_success": success * has_cost,
         }  # fmt: skip
         arrays = {n: pa.array(np.resize(v, self.size)) for n, v in (values | columns).items()}
         self.table = pa.table(arrays | {"time": timestamps(self.day)})

@@ -7,7 +7,7 @@ import pytest
 from nirboard.experiment import load
 from nirboard.stats.witnesses import GUARDS, LEADS, WITNESSES
 from tests.command import nirboard
-from tests.stats.boards import rows
+from tests.stats.boards import block, make_board, rows, stack
 from tests.stats.teams import METRICS, Team, pair
 
 
@@ -106,6 +106,11 @@ def test_twenty_sessions_a_model_are_ranked_with_wide_intervals():
     board = team.play(team.happens(0.7)).board()
     assert {row.status for row in rows(board, "success").values()} == {"ranked"}
     assert pair(board).high - pair(board).low > 0.45
+
+
+def test_repeated_tasks_ask_for_a_paired_design():
+    table = stack(*(block(model, 100, task=np.arange(100)) for model in "ab"))
+    assert "--design paired" in make_board(table, task="task").decision.next
 
 
 def test_logs_that_say_nothing_ask_for_ratings():

@@ -74,7 +74,9 @@ def test_verdicts_that_have_yet_to_come_are_no_failures():
     good = team.happens(0.8)
     wait = np.where(good, 2, 0.01)
     arrived = team.day + wait < 14
-    board = team.play(good, rated=arrived, delay=np.where(arrived, wait * 86_400, None)).board()
+    delay = np.where(arrived, wait * 86_400, None)
+    board = team.play(good, rated=arrived, delay=delay, cost=1).board()
+    assert rows(board, "cost_per_success")["b"].raw == pytest.approx(1 / rows(board)["b"].raw)
     assert board.verdicts_until[:10] in ("1970-01-12", "1970-01-13")
     for metric in ("success", "confirmed_rate"):
         assert [row.raw for row in rows(board, metric).values()] == pytest.approx(

@@ -176,6 +176,10 @@ class Adviser:
         )
 
     def _find_out(self, pair: Sequence[str]) -> str:
+        counts = self.summed.first_pass
+        are_repeated = counts.with_id["task"] == counts.sessions >= 2 * counts.tasks
+        if are_repeated and self.summed.design == "observational":
+            return "If every model ran the same tasks, run again with `--design paired`."
         return start_trial(self.summed, self._measure(), sorted(pair))
 
     def _figures(self, ruling: Ruling) -> str:

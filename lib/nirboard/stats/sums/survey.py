@@ -24,7 +24,7 @@ OFF_BEAT, LONG_REQUEST = 1, 2
 #: The columns that say nothing yet while a session's verdict may still come.
 VERDICT_COLUMNS: Final = (
     "success", "has_grade", "has_verdict", "confirmed", "has_witness", "graded_cost",
-    "costed_success",
+    "graded_success", "costed_success",
 )  # fmt: skip
 
 _HOUR: Final = MICROSECONDS_PER_DAY // 24
