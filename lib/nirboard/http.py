@@ -3,6 +3,7 @@
 No error quotes the address or the answer, since either may hold a secret.
 """
 
+import re
 from collections.abc import Callable, Collection
 from typing import Any, Protocol
 
@@ -31,11 +32,14 @@ class RetrySettings(Protocol):
 
 
 class PostError(Exception):
-    """A POST failed. The message has no subject, as in "answered HTTP 404"."""
+    """A POST failed. The message has no subject, as in "answered HTTP 404".
 
-    def __init__(self, reason: str, status: int | None = None) -> None:
+    `body` is the answer, if it was read. It is for telling causes apart, and never for showing.
+    """
+
+    def __init__(self, reason: str, status: int | None = None, body: bytes = b"") -> None:
         super().__init__(reason)
-        self.status = status
+        self.status, self.body = status, body
 
 
 class UnavailableError(PostError):
@@ -70,9 +74,7 @@ def post(
             with stream(
                 "POST", url, timeout=settings.timeout_seconds, follow_redirects=False, **request
             ) as response:
-                _check_status(response, retry_on)
-                if read_body:
-                    response.read()
+                _check_status(response, retry_on, response.read() if read_body else b"")
         except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, ImportError) as error:
             # The last three come from a bad host name, certificate file or proxy setting.
             raise UnavailableError(f"could not be reached ({type(error).__name__})") from None
@@ -81,14 +83,21 @@ def post(
     return _retrying(settings)(attempt)
 
 
-def _check_status(response: httpx.Response, retry_on: Collection[int]) -> None:
+def _check_status(response: httpx.Response, retry_on: Collection[int], body: bytes) -> None:
     status = response.status_code
     reason = f"answered HTTP {status}"
     if status in retry_on or response.is_server_error:
-        seconds = response.headers.get("retry-after", "")
-        raise UnavailableError(reason, status, float(seconds) if seconds.isdecimal() else 0)
+        raise UnavailableError(reason, status, _wait_asked(response.headers))
     if not response.is_success:
-        raise PostError(reason, status)
+        raise PostError(reason, status, body)
+
+
+def _wait_asked(headers: httpx.Headers) -> float:
+    """The seconds that the server asks for, or 0. OpenAI and Azure also give milliseconds."""
+    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", wait := headers.get(name, "")):
+            return float(wait) / per_second
+    return 0
 
 
 def _retrying(settings: RetrySettings) -> Retrying:

@@ -84,6 +84,38 @@ def test_a_busy_server_is_tried_again_for_as_long_as_it_asks(monkeypatch):
     assert [wait for wait in waits if wait > 1] == [7, 60]
 
 
+def test_a_wait_in_milliseconds_comes_before_one_in_seconds(monkeypatch):
+    waits = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    run([(429, {}, {"retry-after-ms": "2500.5", "Retry-After": "30"}), COMPLAINT])
+    assert [wait for wait in waits if wait > 1] == [2.5005]
+
+
+@pytest.mark.parametrize("names_parameter", [True, False])
+def test_a_reasoning_models_parameters_are_learnt_once(names_parameter):
+    def refusal(name):
+        error = {"message": f"Unsupported parameter: '{name}'.", "param": names_parameter and name}
+        return 400, {"error": error}, {}
+
+    answers = [refusal("temperature"), refusal("max_tokens"), COMPLAINT]
+    labels, account, seen = run(answers, turns=3, parameters={"max_tokens": 900})
+    assert (len(labels), len(seen), account.failed) == (3, 5, 0)
+    assert seen[-1]["body"].keys() == {
+        "model", "messages", "response_format", "max_completion_tokens",
+    }  # fmt: skip
+
+
+def test_azures_target_uri_works_as_it_is_pasted(monkeypatch):
+    monkeypatch.setenv("NIRBOARD_JUDGE_KEY", "open sesame")
+    target = "/openai/deployments/mine/chat/completions?api-version=2025-01-01-preview"
+    with chat_server(lambda _: COMPLAINT) as server:
+        settings = configured(server.url.removesuffix("/v1") + target)
+        with closing(Endpoint(settings.judge)) as endpoint:
+            endpoint.complete({"messages": []})
+    [request] = server.seen
+    assert (request["path"], request["headers"]["api-key"]) == (target, "open sesame")
+
+
 @pytest.mark.parametrize(
     ("answer", "requests", "cause"),
     [
@@ -129,6 +161,7 @@ def test_requests_are_spaced_and_a_lull_saves_up_no_burst():
     [
         {"endpoint": "http://me:secret@127.0.0.1/v1"},
         {"endpoint": "http://127.0.0.1/v1?key=secret"},
+        {"endpoint": "http://127.0.0.1/v1?api-version=1&api-key=secret"},
         {"endpoint": "127.0.0.1:8000"},
         {"key_variable": "my-secret"},
     ],

@@ -16,17 +16,13 @@ import yaml
 from nirboard.privacy.pages import pages_showing
 from tests import logs
 from tests.command import everything_under, lake_of, nirboard
-from tests.review.samples import chat_server, completion
+from tests.review.samples import CHROMIUM_FLAGS, chat_server, completion
 
 SLANG, WORKS, FAILS = "the kettle is on", "It works now.", "Still broken, same error."
 FOREIGN = "Das funktioniert bitte auch auf dem Server?"
 MARKUP = '<img src="pixel.png"><script>document.title = "run"</script>'
 SIZE = 60
 ENDINGS = {"alpha-1": [SLANG, SLANG, SLANG, WORKS, FAILS], "beta-2": [WORKS] * 2 + [FAILS] * 3}
-CHROMIUM_FLAGS = [
-    "--disable-quic", "--no-first-run", "--disable-background-networking",
-    "--disable-component-update", "--disable-sync",
-]  # fmt: skip
 
 
 def conversation(model, number, endings):

@@ -1,5 +1,6 @@
 """Reads and checks the labelling guide and the other settings in conf/review.yaml."""
 
+import re
 from typing import Annotated, Final, Literal, Self
 from urllib.parse import urlsplit
 
@@ -56,9 +57,12 @@ def _base_url(text: str) -> str:
     url = urlsplit(text)
     if url.scheme not in ("http", "https") or not url.hostname or url.port == 0:
         raise ValueError("use a URL such as http://localhost:8000/v1")
-    if url.username or url.password or url.query:
-        raise ValueError("leave passwords and queries out; the key comes from `key_variable`")
-    return text.rstrip("/").removesuffix("/chat/completions")
+    if url.username or url.password or not re.fullmatch(r"(api-version=[\w.-]+)?", url.query):
+        raise ValueError(
+            "leave out passwords, and any query but api-version; the key comes from `key_variable`"
+        )
+    path = url.path.rstrip("/").removesuffix("/chat/completions")
+    return url._replace(path=path, fragment="").geturl()
 
 
 def _variable(text: str) -> str:

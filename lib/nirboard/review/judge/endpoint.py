@@ -3,12 +3,14 @@
 No error quotes a response, which may echo text or a key.
 """
 
+import json
 import os
 import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Final
+from urllib.parse import urlsplit
 
 import httpx
 
@@ -18,6 +20,8 @@ from nirboard.review.settings import JudgeSettings
 
 _RETRY_ON: Final = (408, 409, 429)
 _ABOUT_THE_TURN: Final = (400, 413, 422)
+#: Reasoning models take these parameters only under another name.
+_RENAMED: Final = {"max_tokens": "max_completion_tokens"}
 
 
 class RequestError(Exception):
@@ -62,26 +66,45 @@ class Endpoint:
     def __init__(self, settings: JudgeSettings) -> None:
         self._settings = settings
         self._pace = Pace(settings.requests_per_minute)
-        self._client = httpx.Client(headers=_authorisation(settings.key_variable))
+        base = urlsplit(settings.endpoint or "")
+        self._url = base._replace(path=f"{base.path}/chat/completions").geturl()
+        headers = _authorisation(settings.key_variable, is_azure=bool(base.query))
+        self._client = httpx.Client(headers=headers)
+        self._unsupported: set[str] = set()
 
     def close(self) -> None:
         self._client.close()
 
     def complete(self, request: Mapping[str, Any]) -> Completion:
-        """Ask for one completion, with retries, or raise `RequestError`."""
+        """Ask for one completion, with retries, or raise `RequestError`.
+
+        A parameter that the model says it does not support is left out from then on. That is how
+        reasoning models answer `temperature`, and no list of their names would stay true.
+        """
+        sent = {self._name_of(name): value for name, value in request.items()}
+        sent = {name: value for name, value in sent.items() if name not in self._unsupported}
         try:
-            response = http.post(
-                f"{self._settings.endpoint}/chat/completions",
-                self._settings,
-                retry_on=_RETRY_ON,
-                read_body=True,
-                client=self._client,
-                before_each=lambda: time.sleep(self._pace.delay(time.monotonic())),
-                json=request,
-            )
+            return _completion(self._post(sent))
         except http.PostError as error:
-            raise self._refusal(error) from None
-        return _completion(response)
+            optional = sent.keys() & self._settings.parameters.keys()
+            if error.status != 400 or not (refused := _unsupported(error.body, optional)):
+                raise self._refusal(error) from None
+        self._unsupported |= refused
+        return self.complete(request)
+
+    def _name_of(self, parameter: str) -> str:
+        return _RENAMED.get(parameter, parameter) if parameter in self._unsupported else parameter
+
+    def _post(self, request: Mapping[str, Any]) -> httpx.Response:
+        return http.post(
+            self._url,
+            self._settings,
+            retry_on=_RETRY_ON,
+            read_body=True,
+            client=self._client,
+            before_each=lambda: time.sleep(self._pace.delay(time.monotonic())),
+            json=request,
+        )
 
     def _refusal(self, error: http.PostError) -> RequestError:
         status, reason = error.status, f"the endpoint {error}"
@@ -94,11 +117,25 @@ class Endpoint:
         return EndpointError(f"{reason}; check judge.endpoint and judge.model")
 
 
-def _authorisation(variable: str) -> dict[str, str]:
+def _unsupported(answer: bytes, parameters: set[str]) -> set[str]:
+    """The parameters that an error calls unsupported. A proxy may keep only its message."""
+    try:
+        error = json.loads(answer)["error"]
+        named, said = error.get("param"), f"{error.get('code')} {error.get('message')}"
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return set()
+    if "support" not in said:
+        return set()
+    return {name for name in parameters if name == named} or {n for n in parameters if n in said}
+
+
+def _authorisation(variable: str, *, is_azure: bool) -> dict[str, str]:
+    """Azure's versioned API takes a key in a header of its own, and a token as a bearer."""
     key = os.environ.get(variable, "").strip()
     if not (key.isascii() and key.isprintable()):
         raise ConfigError(f"{variable} holds characters that no API key has; set it again")
-    return {"Authorization": f"Bearer {key}"} if key else {}
+    headers = {"Authorization": f"Bearer {key}"} | ({"api-key": key} if is_azure else {})
+    return headers if key else {}
 
 
 def _completion(response: httpx.Response) -> Completion:

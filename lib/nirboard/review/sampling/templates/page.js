@@ -3,7 +3,7 @@
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const one = (selector) => document.querySelector(selector);
 
-const sample = document.body.dataset.sample;
+const { sample, unit } = document.body.dataset;
 const turns = all(".turn");
 const labelButtons = all("[data-label]");
 const ratingGroups = all("[data-rating]");
@@ -11,16 +11,28 @@ const labelNames = labelButtons.map((button) => button.dataset.label);
 const ratingNames = ratingGroups.map((group) => group.dataset.rating);
 
 // For each item that was answered: {labels: [...], ratings: {...}}. No text is ever kept.
-let answers = stored() ?? {};
-let place = Math.max(0, turns.findIndex((turn) => !answers[turn.dataset.item]));
+let answers = stored("") ?? {};
+// The answers as the last file had them.
+let saved = stored(":saved") ?? {};
+// A turn with one label may need another, so work resumes where it stopped.
+let place = stored(":place") ?? Math.max(0, turns.findIndex((turn) => !answers[turn.dataset.item]));
 let nextRating = 0;
-let unsaved = false;
 
-function stored() {
+const isUnsaved = () => JSON.stringify(answers) !== JSON.stringify(saved);
+
+function stored(part) {
   try {
-    return JSON.parse(localStorage.getItem(`nirboard:${sample}`));
+    return JSON.parse(localStorage.getItem(`nirboard:${sample}${part}`));
   } catch {
     return null;
+  }
+}
+
+function store(part, value) {
+  try {
+    localStorage.setItem(`nirboard:${sample}${part}`, JSON.stringify(value));
+  } catch {
+    // Storage may be off. The warning on leaving the page still protects the work.
   }
 }
 
@@ -28,19 +40,17 @@ function change(edit) {
   const item = turns[place].dataset.item;
   const answer = edit(answers[item] ?? { labels: [], ratings: {} });
   answers = { ...answers, [item]: answer };
-  unsaved = true;
-  try {
-    localStorage.setItem(`nirboard:${sample}`, JSON.stringify(answers));
-  } catch {
-    // Storage may be off. The warning on leaving the page still protects the work.
-  }
+  store("", answers);
   show();
 }
 
 function toggle(name) {
+  const rival = { delivered: "failed", failed: "delivered" }[unit === "tasks" && name];
   change((answer) => ({
     ...answer,
-    labels: labelNames.filter((label) => answer.labels.includes(label) !== (label === name)),
+    labels: labelNames.filter(
+      (label) => label !== rival && answer.labels.includes(label) !== (label === name),
+    ),
   }));
 }
 
@@ -55,8 +65,9 @@ function go(to) {
   turns[place].closest("article").hidden = true;
   place = Math.min(Math.max(to, 0), turns.length - 1);
   nextRating = 0;
+  store(":place", place);
   show();
-  turns[place].scrollIntoView({ block: "nearest" });
+  turns[place].scrollIntoView({ block: unit === "tasks" ? "start" : "nearest" });
 }
 
 function next() {
@@ -91,7 +102,7 @@ function showProgress() {
   const done = turns.filter((turn) => answers[turn.dataset.item]).length;
   Object.assign(one("progress"), { max: turns.length, value: done });
   one("#status").textContent =
-    `${done} of ${turns.length} turns labelled${unsaved ? ", not yet saved to a file" : ""}`;
+    `${done} of ${turns.length} ${unit} labelled${isUnsaved() ? ", not yet saved to a file" : ""}`;
 }
 
 function save() {
@@ -106,7 +117,8 @@ function save() {
   const file = new Blob(rows.map((row) => `${row.join(",")}\r\n`), { type: "text/csv" });
   const link = document.createElement("a");
   Object.assign(link, { href: URL.createObjectURL(file), download: `labels-${sample}.csv` }).click();
-  unsaved = false;
+  saved = answers;
+  store(":saved", saved);
   showProgress();
 }
 
@@ -130,7 +142,13 @@ turns.forEach((turn, index) => (turn.onclick = () => go(index)));
 one("#next").onclick = next;
 one("#save").onclick = save;
 
+// Enter presses a button that was reached with Tab. A click leaves none in focus, so Enter goes on.
+addEventListener("click", (event) => event.detail && document.activeElement.blur());
 addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target instanceof HTMLButtonElement) {
+    if (event.repeat) event.preventDefault();
+    return;
+  }
   const action = keys[event.key.toLowerCase()];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
@@ -138,8 +156,9 @@ addEventListener("keydown", (event) => {
   if (!event.repeat || action === keys.j || action === keys.k) action();
 });
 addEventListener("storage", () => {
-  answers = stored() ?? answers;
+  answers = stored("") ?? answers;
+  saved = stored(":saved") ?? saved;
   show();
 });
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
 go(place);

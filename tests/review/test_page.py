@@ -1,0 +1,71 @@
+"""The review page in a browser."""
+
+import shutil
+
+import pytest
+
+from nirboard.review.sampling.answers import read_answers
+from nirboard.review.sampling.page import render_page
+from tests.review.samples import CHROMIUM_FLAGS, SETTINGS, sample, turn
+
+TURNS = sample((0.5, 1, 2), (0.5, 3))
+UNSAVED = ", not yet saved to a file"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("there is no chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
+
+
+@pytest.fixture
+def show(browser, tmp_path):
+    def show(drawn, shown):
+        file = tmp_path / "review.html"
+        file.write_text(render_page(drawn, shown, SETTINGS), encoding="utf-8")
+        page.on("dialog", lambda dialog: dialog.accept())
+        page.goto(file.as_uri())
+        return page
+
+    with browser.new_page() as page:
+        yield show
+
+
+@pytest.fixture
+def page(show):
+    return show(TURNS, {event: turn(event) for event in (1, 2, 3)})
+
+
+def saved_by(page, key, drawn=TURNS):
+    with page.expect_download() as download:
+        page.keyboard.press(key)
+    answers = read_answers(download.value.path(), [drawn])
+    return {answer.item.event: answer.labels for answer in answers.given}
+
+
+def test_enter_on_the_save_button_saves_and_labels_nothing(page):
+    page.keyboard.type("c\n")
+    while page.evaluate("document.activeElement.id") != "save":
+        page.keyboard.press("Tab")
+    assert saved_by(page, "Enter") == {1: ["complaint"]}
+    assert page.inner_text("#status") == "1 of 3 turns labelled"
+
+
+def test_enter_goes_on_after_a_label_was_clicked(page):
+    page.click("[data-label=praise]")
+    page.keyboard.type("\nc")
+    assert saved_by(page, "s") == {1: ["praise"], 2: ["complaint"]}
+
+
+def test_a_reload_keeps_the_warning_and_the_half_labelled_turn(page):
+    page.keyboard.type("\nc")
+    page.reload()
+    assert page.inner_text("#status") == "2 of 3 turns labelled" + UNSAVED
+    page.keyboard.type("r\n")
+    assert saved_by(page, "s") == {1: [], 2: ["complaint", "correction"]}
+    page.reload()
+    assert page.inner_text("#status") == "2 of 3 turns labelled"
