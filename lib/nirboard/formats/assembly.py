@@ -66,8 +66,9 @@ def _best_witness(
     if len(vantages) > 1:
         for event in islice(events, _EVENTS_HELD):
             held.append(event)
-            if event.kind == "user" and (event.text or event.erased) and event.format in readers:
-                heard.add(readers[event.format].vantage)
+            reader = readers.get(event.format or "")
+            if reader and event.kind == "user" and (event.text or event.erased):
+                heard.add(reader.vantage)
                 if vantages[0] in heard:
                     break
     best = min(heard.intersection(vantages), default=vantages[0])

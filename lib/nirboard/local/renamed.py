@@ -34,7 +34,7 @@ def note_renaming(event: Event, raw_ids: tuple[str | None, ...]) -> None:
 
 def unite_ids(events: Sequence[Event], key: Key) -> None:
     """Rename, in place, each id whose pseudonym another of the events has."""
-    renamed = set()
+    renamed: set[str | None] = set()
     for event in events:
         if event.hints and RENAMED in event.hints:
             event.hints[RENAMED] = ""

@@ -7,7 +7,8 @@ from typing import Any
 
 from nirboard.events import REPLY_KINDS, Event
 from nirboard.signals import Signal
-from nirboard.signals.verdict import OBJECTIONS, Verdicts
+from nirboard.signals.detector import OBJECTIONS
+from nirboard.signals.verdict import Verdicts
 
 Message = dict[str, Any]
 

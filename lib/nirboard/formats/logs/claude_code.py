@@ -1,5 +1,7 @@
 """Claude Code's log events. They hold no output of a tool, and text only if it is switched on."""
 
+from typing import Any
+
 from nirboard.events import Event
 from nirboard.formats.logs.envelopes import LogRecord
 from nirboard.formats.logs.harness import COMMAND, stamped, tool_use
@@ -19,7 +21,7 @@ def decode(log: LogRecord) -> list[Event] | None:
 
 def _events(log: LogRecord) -> list[Event] | None:
     fields = log.attributes
-    request = {"model": fields.get("model"), "request_id": fields.get("request_id")}
+    request: dict[str, Any] = {name: fields.get(name) for name in ("model", "request_id")}
     match log.name.removeprefix("claude_code."):
         case "user_prompt":
             return _prompt(fields)
