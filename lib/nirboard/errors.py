@@ -28,6 +28,13 @@ class LakeError(NirboardError):
     """The lake cannot be used: it is locked, newer than this release, or has another key."""
 
 
+class UnfinishedErasureError(LakeError):
+    """The lake's rows are erased, but some copy of them could not be removed."""
+
+    def __init__(self, left: str) -> None:
+        super().__init__(f"the erasure is not finished: {left}. Mend that, and run this again")
+
+
 class SetupError(NirboardError):
     """The machine lacks something that the job needs, such as Java."""
 

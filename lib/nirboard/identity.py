@@ -43,6 +43,9 @@ CLAIMS: Final = (USER, FILE, RECORD, TRACE, HISTORY, REQUEST)
 #: The hint on an event whose time is no part of its id, since lakes hold the event without it.
 TIME_APART: Final = "time_apart"
 
+#: The hint that holds the pseudonym of a user's address as it was spelt, where that is another one.
+AS_SPELT: Final = "user_as_spelt"
+
 
 def digest(*parts: Any) -> str:
     """Of JSON values, for a reader's threads and event ids. It is keyed before it is stored."""

@@ -1,56 +1,49 @@
 """Runs today's redaction rules over events that are already stored."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
+from pathlib import Path
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard import identity
+from nirboard.erase.pages import pages_of, withdraw_pages
+from nirboard.erase.rewrite import rewrite_events, sessions_with
 from nirboard.events import Event
-from nirboard.lake.retention import (
-    purge,
-)
-from nirboard.lake.tables import EVENT, PROVENANCE, STORED
-from nirboard.lake.workspace import Workspace, key_of_lake
+from nirboard.lake.memory import SHIPPED_RULES, shipped_rules
+from nirboard.lake.tables import EVENT
+from nirboard.lake.workspace import Workspace
 from nirboard.local.decoder import Decoding
-from nirboard.pipeline.signals import update_signals
-from nirboard.privacy import Anonymiser, Redactor
+from nirboard.privacy import Anonymiser, Key, Redactor
+from nirboard.privacy.anonymiser import Keep
 from nirboard.privacy.audit import audit
-from nirboard.results import Result
 from nirboard.spark.arrow import from_batch, to_batch, without_null_maps
 from nirboard.spark.faults import discreet
 
 
-@dataclass(frozen=True)
-class Redacted(Result):
-    """How many stored events were redacted again, and the digest of the rules."""
-
-    events: int
-    redaction: str
-
-
 def redact_again(events: DataFrame, decoding: Decoding) -> DataFrame:
-    """Redact stored events. Their ids stay, so a later read of the same logs still adds nothing."""
+    """Return the stored events that redaction changes, as it leaves them. Their ids stay."""
 
     def redact(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         anonymiser = Anonymiser(decoding.key, decoding.rules, decoding.keep, decoding.specification)
         redactor = Redactor(decoding.rules)
         for batch in batches:
-            stored = [Event(**row) for row in from_batch(batch, EVENT.names)]
-            for event in stored:
-                _redact(event, anonymiser, redactor)
-            columns = [*to_batch(stored, EVENT).columns, *batch.select(PROVENANCE.names).columns]
-            yield pa.RecordBatch.from_arrays(columns, names=STORED.names)
+            changed = []
+            for row in from_batch(batch, EVENT.names):
+                _redact(event := Event(**row), anonymiser, redactor)
+                if event != Event(**row):
+                    changed.append(event)
+            yield to_batch(changed, EVENT)
 
     # The event that shows an id to name its user must come before the others that have that id.
     stored = (
-        events.select(*STORED.names)
+        events.select(*EVENT.names)
         .repartition("thread")
         .sortWithinPartitions("thread", F.isnull("user_id"), "time", "seq", "line", "part")
     )
-    return without_null_maps(stored).mapInArrow(discreet(redact), stored.schema)
+    return without_null_maps(stored).mapInArrow(discreet(redact), EVENT)
 
 
 def _redact(event: Event, anonymiser: Anonymiser, redactor: Redactor) -> None:
@@ -61,14 +54,23 @@ def _redact(event: Event, anonymiser: Anonymiser, redactor: Redactor) -> None:
         event.thread = event.session_id or f"{identity.REQUEST}{event.request_id}"
 
 
-def redact_stored(workspace: Workspace) -> Redacted:
-    """Apply the configured rules to every stored event, and remove the old files."""
-    lake = workspace.lake
+def redact_events(
+    workspace: Workspace, key: Key, keep: Keep = "full", *, withdraw: bool = False
+) -> tuple[int, list[Path]]:
+    """Apply the configured rules to the stored events, and cut their text only as `keep` says.
+
+    Returns how many changed and, with `withdraw`, the deleted pages that showed any of them.
+    """
+    home, lake, pages = workspace.home, workspace.lake, []
     with workspace.step("Redacting the stored events"):
-        key = key_of_lake(workspace)
-        audit(workspace.home, "redact", rules=workspace.config.redaction.digest())
-        lake.overwrite("events", redact_again(lake.read("events"), workspace.config.decoding(key)))
-        events = lake.accepted().count()
-    update_signals(workspace, everything=True)  # ids and attributes are in `sessions` too
-    purge(workspace)
-    return Redacted(events, workspace.config.redaction.digest())
+        decoding = replace(workspace.config.decoding(key), keep=keep)
+        lake.overwrite("redacted", redact_again(lake.read("events"), decoding))
+        changes = lake.read("redacted")
+        if (changed := changes.count()) or withdraw:
+            audit(home, "redact", rules=workspace.config.redaction.digest(), events=changed)
+        if withdraw:
+            pages = withdraw_pages(workspace, pages_of(home, sessions_with(lake, changes)))
+        if changed:
+            rewrite_events(workspace, changes, [name for name in EVENT.names if name != "id"])
+        lake.set_properties("events", {SHIPPED_RULES: shipped_rules()})
+    return changed, pages

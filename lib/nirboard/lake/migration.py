@@ -5,9 +5,10 @@ simply starts again with the next command.
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, get_args
 
-from nirboard.lake.tables import FORMAT, FORMAT_VERSION
+from nirboard.lake.memory import ERASING, OLD_SPELLINGS, SHIPPED_RULES
+from nirboard.lake.tables import FORMAT, FORMAT_VERSION, Table
 from nirboard.spark.faults import scrubbed
 
 if TYPE_CHECKING:
@@ -19,9 +20,22 @@ def _add_provenance(workspace: "Workspace") -> None:
     workspace.lake.add_newer_columns()
 
 
+def _drop_deletion_vectors(workspace: "Workspace") -> None:
+    """A platform's defaults may have turned them on in every table but `events`."""
+    for table in filter(workspace.lake.exists, get_args(Table)):
+        workspace.lake.drop_deletion_vectors(table)
+
+
+def _note_what_is_owed(workspace: "Workspace") -> None:
+    """The next scoring redacts the stored text again, and completes the earlier erasures."""
+    lake = workspace.lake
+    erasing = str(lake.exists("forgotten")).lower()
+    lake.set_properties("events", {SHIPPED_RULES: "", OLD_SPELLINGS: "true", ERASING: erasing})
+
+
 #: The steps that lead to each format from the one before.
 _STEPS: Final[dict[int, list[Callable[["Workspace"], None]]]] = {
-    2: [_add_provenance],
+    2: [_add_provenance, _drop_deletion_vectors, _note_what_is_owed],
 }
 
 

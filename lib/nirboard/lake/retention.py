@@ -1,11 +1,14 @@
 """Erases stored text when it is due, and the old files in which it lives on."""
 
-from datetime import UTC, datetime, timedelta
+from collections.abc import Sequence
+from datetime import datetime
+from typing import get_args
 from uuid import uuid4
 
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from nirboard.errors import InputError, InternalError, UnfinishedErasureError
 from nirboard.lake.reads import load_reads
 from nirboard.lake.sessions import linked_events
 from nirboard.lake.tables import Lake, Table
@@ -13,33 +16,29 @@ from nirboard.lake.workspace import Workspace
 from nirboard.signals.tasks.tracker import OPENED
 
 _TEXT = ("text", "command", "arguments")
-_NAMING_SESSIONS: tuple[Table, ...] = (
-    "events", "links", "past_links", "work", "scratch", "signals", "sessions", "tasks",
-    "labels",
-)  # fmt: skip
+_NAMING_PEOPLE = tuple(t for t in get_args(Table) if t not in ("forgotten", "boards", "pairs"))
+_WORKING: tuple[Table, ...] = ("scratch", "past_links", "redacted")
 
 
-def erase_due_text(workspace: Workspace) -> None:
-    """Erase the text that is no longer kept. The rows stay, so that no re-read adds them.
+def due_events(lake: Lake, cutoff: datetime | None) -> DataFrame:
+    """Return the events that still have text, and happened or were read before any `cutoff`."""
+    events = linked_events(lake).where(F.isnull("erased"))
+    if cutoff is None:
+        return events
+    read_by_then = [read.batch for read in load_reads(lake) if read.records and read.time < cutoff]
+    is_old = (F.col("time") < F.lit(cutoff)) | (F.col("batch") <= max(read_by_then, default=0))
+    return events.where(is_old)
+
+
+def erase_text(lake: Lake, events: DataFrame) -> None:
+    """Erase the text of these events. The rows stay, so that no re-read adds them.
 
     Each text becomes a digest under a salt that is thrown away: nothing can be guessed from it,
     and a reader can still see that two copies are the same.
     """
-    lake, privacy = workspace.lake, workspace.config.settings.privacy
-    if privacy.keep == "none":
-        is_due = F.lit(True)
-    elif privacy.retention_days:
-        cutoff = datetime.now(UTC) - timedelta(days=privacy.retention_days)
-        read_by_then = [r.batch for r in load_reads(lake) if r.records and r.time < cutoff]
-        is_due = (F.col("time") < F.lit(cutoff)) | (F.col("batch") <= max(read_by_then, default=0))
-    else:
-        return
-    with workspace.step("Erasing text that is no longer kept"):
-        due = linked_events(lake).where(F.isnull("erased") & is_due)
-        if not due.isEmpty():
-            salted = _findings(lake, due).withColumn("salt", F.lit(uuid4().hex))
-            lake.update("events", salted, _erasure())
-        lake.vacuum("events")
+    if not events.isEmpty():
+        salted = _findings(lake, events).withColumn("salt", F.lit(uuid4().hex))
+        lake.update("events", salted, _erasure())
 
 
 def _findings(lake: Lake, events: DataFrame) -> DataFrame:
@@ -72,12 +71,16 @@ def _erasure() -> dict[str, str]:
     }
 
 
-def purge(workspace: Workspace) -> None:
-    """Removes the old files in which deleted rows live on. It ends time travel in those tables."""
+def purge(workspace: Workspace, tables: Sequence[Table] = _NAMING_PEOPLE) -> None:
+    """Remove the old files in which deleted rows live on. It ends time travel in those tables."""
     lake = workspace.lake
-    with workspace.step("Removing old Delta files"):
-        for name in _NAMING_SESSIONS:
-            if name in ("scratch", "past_links"):
-                lake.clear(name)
-            if lake.exists(name):
-                lake.vacuum(name)
+    try:
+        with workspace.step("Removing old Delta files"):
+            for table in filter(lake.exists, tables):
+                if table in _WORKING:
+                    lake.clear(table)
+                lake.vacuum(table)
+    except (InputError, InternalError) as error:
+        raise UnfinishedErasureError(
+            f"the lake's old files hold what was erased until they are vacuumed ({error})"
+        ) from None

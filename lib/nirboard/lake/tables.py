@@ -49,12 +49,16 @@ STORED = T.StructType([*EVENT, *PROVENANCE])
 
 Table = Literal[
     "events", "reads", "forgotten", "links", "past_links", "work", "scratch", "signals", "sessions",
-    "tasks", "labels", "boards", "pairs", "runs",
+    "tasks", "redacted", "labels", "boards", "pairs", "runs",
 ]  # fmt: skip
 
 #: The property of `events` that holds the lake's format.
 FORMAT = "nirboard.format"
-_KEY = "nirboard.keyFingerprint"
+
+#: The property of `events` that tells which key the lake was made with.
+KEY_FINGERPRINT = "nirboard.keyFingerprint"
+
+_DELETION_VECTORS = "delta.enableDeletionVectors"
 _RETENTION_CHECK = "spark.databricks.delta.retentionDurationCheck.enabled"
 
 # What Spark says of a folder that is missing, or that a killed first write left without a commit.
@@ -187,7 +191,7 @@ class Lake:
     def key_fingerprint(self) -> str | None:
         """The key that the lake was made with, or None before its first `prepare`."""
         properties = self.properties()
-        return None if properties is None else properties[_KEY]
+        return None if properties is None else properties[KEY_FINGERPRINT]
 
     def add_newer_columns(self) -> None:
         """Gives `events` the columns that it lacks, so that a statement can name them."""
@@ -195,8 +199,9 @@ class Lake:
         if newer := [field for field in STORED if field.name not in held]:
             self.spark.sql(f"ALTER TABLE {self.name('events')} ADD COLUMNS ({_declared(newer)})")
 
-    def create(self, key_fingerprint: str) -> None:
-        """Creates an empty `events` table, which records the lake's format and its key."""
+    def create(self, key_fingerprint: str, properties: Mapping[str, str] | None = None) -> None:
+        """Creates an empty `events` table, with the lake's format, its key and `properties`."""
+        others = "".join(f"'{name}' = '{value}', " for name, value in (properties or {}).items())
         # Statistics copy text into Delta's log, and deletion vectors keep it in files: either
         # would outlast an erasure.
         self.spark.sql(
@@ -204,10 +209,10 @@ class Lake:
             CREATE TABLE {self.name("events")} ({_declared(STORED)})
             USING delta PARTITIONED BY (batch)
             TBLPROPERTIES (
-                '{FORMAT}' = '{FORMAT_VERSION}',
-                '{_KEY}' = '{key_fingerprint}',
+                {others}'{FORMAT}' = '{FORMAT_VERSION}',
+                '{KEY_FINGERPRINT}' = '{key_fingerprint}',
                 'delta.dataSkippingStatsColumns' = 'time',
-                'delta.enableDeletionVectors' = 'false'
+                '{_DELETION_VECTORS}' = 'false'
             )
             """
         )
@@ -259,6 +264,12 @@ class Lake:
         metrics = self.spark.sql(f"OPTIMIZE {self.name(table)}").collect()[0].metrics
         return int(metrics.numFilesAdded - metrics.numFilesRemoved)
 
+    def drop_deletion_vectors(self, table: Table) -> None:
+        """Turns deletion vectors off, and rewrites the files whose deleted rows they hide."""
+        if "deletionVectors" in self.detail(table).tableFeatures:
+            self.set_properties(table, {_DELETION_VECTORS: "false"})
+            self.spark.sql(f"REORG TABLE {self.name(table)} APPLY (PURGE)")
+
     def vacuum(self, table: Table, *, at_once: bool = True) -> None:
         """Removes files that the table no longer uses. `at_once` is safe only under the lock."""
         if not at_once:
@@ -287,8 +298,9 @@ class Lake:
             rows = rows.sortWithinPartitions("batch", "thread", "line", "part")
         writer = rows.write.format("delta").mode(mode).option("mergeSchema", "true")
         if table != "events":
-            # Statistics would keep ids in Delta's log, which outlives an erasure.
+            # Statistics would keep ids in Delta's log, and deletion vectors rows in files.
             writer = writer.option("delta.dataSkippingNumIndexedCols", "0")
+            writer = writer.option(_DELETION_VECTORS, "false")
         if path := self._path(table):
             writer.save(path)
         else:

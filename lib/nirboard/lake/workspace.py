@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pyspark.sql import SparkSession
@@ -12,10 +12,10 @@ from pyspark.sql import SparkSession
 from nirboard.configuration import Configuration
 from nirboard.errors import LakeError
 from nirboard.home import InHome
-from nirboard.lake import catalog
+from nirboard.lake import catalog, memory
 from nirboard.lake.locks import leased, locked, locked_by_jvm
 from nirboard.lake.migration import migrate
-from nirboard.lake.tables import Lake, on_disk
+from nirboard.lake.tables import KEY_FINGERPRINT, Lake, on_disk
 from nirboard.privacy import DEMO_KEY, Key, load_key
 from nirboard.privacy.keys import KEY_VARIABLE
 from nirboard.progress import Progress
@@ -95,7 +95,25 @@ def open_workspace(
         if not folder:
             held.enter_context(leased(spark, root, progress))
         migrate(workspace)
-        yield workspace
+        yield _as_remembered(workspace)
+
+
+def _as_remembered(workspace: Workspace) -> Workspace:
+    """The workspace under the lake's privacy settings, wherever its configuration has none."""
+    with scrubbed("Opening the lake"):
+        if (properties := workspace.lake.properties()) is None:
+            return workspace
+    key = memory.key_at_hand(workspace.home, properties[KEY_FINGERPRINT])
+    config, taken = memory.recalled(workspace.config, properties, key)
+    if taken:
+        workspace.progress.note(f"As the lake was last told: {', '.join(taken)}")
+    return replace(workspace, config=config)
+
+
+def remember(workspace: Workspace, key: Key | None) -> None:
+    """Have the lake keep the privacy settings that the configuration states."""
+    if news := memory.news(workspace.config, workspace.lake.properties() or {}, key):
+        workspace.lake.set_properties("events", news)
 
 
 def no_lake(location: str) -> LakeError:

@@ -73,6 +73,7 @@ class Decoder:
         self.census = Census()
         self._decoding, self._key = decoding, decoding.key
         self._pseudonym = lru_cache(_IDS_REMEMBERED)(decoding.key.pseudonym)
+        self._as_spelt = lru_cache(_IDS_REMEMBERED)(decoding.key.pseudonym_as_spelt)
         self._readers = load_readers(decoding.plug_ins)
         self._anonymiser = Anonymiser(
             decoding.key, decoding.rules, decoding.keep, decoding.specification
@@ -245,9 +246,12 @@ class Decoder:
             event.request_id = pseudonym("id", event.request_id)
         # Before redaction, so that other rules or another `keep` make no event look mended.
         event.revision = self._key.digest64(identity.content(event)) % _REVISIONS
+        user = event.user_id
         raw_ids = joining_ids(event)
         (self._anonymiser if reader is native.READER else self._repeats).anonymise(event)
         note_renaming(event, raw_ids)
+        if user and "@" in user and (as_spelt := self._as_spelt(user)) != event.user_id:
+            event.hints = (event.hints or {}) | {identity.AS_SPELT: as_spelt}
         event.thread = identity.thread_of(event)
         event.time = event.time or None  # 0 is what loggers write where they have no time
 

@@ -24,11 +24,11 @@ from nirboard.ingest.sources import Source
 from nirboard.ingest.store import store_events, store_first, store_rejections
 from nirboard.ingest.unread import Scan, SourceScanner
 from nirboard.ingest.where import pick_sessions
-from nirboard.lake.forgotten import LISTED, Listed, mark_forgotten
+from nirboard.lake import memory
+from nirboard.lake.forgotten import add_forgotten, found_by, mark_forgotten
 from nirboard.lake.reads import Read, held_back, load_reads, record_reads
 from nirboard.lake.renamed import unite_ids
-from nirboard.lake.tables import frame_of
-from nirboard.lake.workspace import Workspace, check_key
+from nirboard.lake.workspace import Workspace, check_key, remember
 from nirboard.local.census import Census
 from nirboard.local.losses import note_skipped
 from nirboard.privacy import Key, Redactor, load_key
@@ -63,7 +63,9 @@ def prepare(
         scans = [scanner.scan(source) for source in sources]
         if is_new:
             lake.clear("reads")  # any that are left tell of another `events`
-            lake.create(key.fingerprint)
+            lake.create(key.fingerprint, memory.news(workspace.config, {}, key))
+        else:
+            remember(workspace, key)
         used = [0] if is_new else [lake.version("events"), *(r.batch for r in earlier if r.records)]
         intake = _Intake(workspace, key, max(used) + 1, earlier, reread, len(sources) > 1, is_new)
         taken = [intake.take(source, scan) for source, scan in zip(sources, scans, strict=True)]
@@ -119,9 +121,7 @@ class _Intake:
             events = kept(marked.where("NOT is_forgotten").drop("is_forgotten"))
             events.count()
             # The rest of such a thread may come in a later file, and no longer name its user.
-            listed = [Listed("thread", pseudonym) for pseudonym in newly_forgotten.get["threads"]]
-            if listed:
-                lake.append("forgotten", frame_of(lake.spark, listed, LISTED).coalesce(1))
+            add_forgotten(lake, found_by(newly_forgotten))
         try:
             if scan.condition:
                 return kept(pick_sessions(events, scan.condition, lake.read("events")))

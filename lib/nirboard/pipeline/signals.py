@@ -8,9 +8,9 @@ path. That work is listed in `work` until it is done, so the stage can be killed
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from nirboard.erase.upkeep import after_scoring, before_scoring
 from nirboard.errors import ConfigError
 from nirboard.lake.attendance import update_attendance
-from nirboard.lake.retention import erase_due_text
 from nirboard.lake.scoring import score_sessions
 from nirboard.lake.sessions import linked_events, outline_sessions, update_links, with_sessions
 from nirboard.lake.tables import Lake
@@ -28,8 +28,9 @@ def run_signals(workspace: Workspace, *, rescore: bool = True) -> int:
     """
     if not rescore:
         _refuse_other_rules(workspace)
+    key = before_scoring(workspace, may_rescore=rescore)
     scored = update_signals(workspace)
-    erase_due_text(workspace)
+    after_scoring(workspace, key)
     return scored
 
 
@@ -53,8 +54,11 @@ def _refuse_other_rules(workspace: Workspace) -> None:
             )
 
 
-def update_signals(workspace: Workspace, *, everything: bool = False) -> int:
-    """Brings `signals`, `tasks` and `sessions` up to date. Returns the number scored."""
+def update_signals(workspace: Workspace, *, apply_new_rules: bool = True) -> int:
+    """Brings `signals`, `tasks` and `sessions` up to date. Returns the number scored.
+
+    Without `apply_new_rules`, only sessions whose events have changed are scored.
+    """
     lake, config = workspace.lake, workspace.config
     with workspace.step("Finding signals in new sessions"):
         if lake.key_fingerprint() is None:
@@ -62,7 +66,7 @@ def update_signals(workspace: Workspace, *, everything: bool = False) -> int:
         events = lake.accepted()
         links = update_links(lake, events, config.settings.sessions.gap_minutes)
         events = with_sessions(events, links)
-        digest = None if everything else config.scoring().digest()
+        digest = config.scoring().digest() if apply_new_rules else None
         lake.overwrite("work", _outdated(outline_sessions(events), lake, digest))
         scored = _do_work(workspace, events)
     workspace.progress.note(f"{scored:,} sessions scored" if scored else "No new sessions to score")
@@ -85,9 +89,11 @@ def _outdated(current: DataFrame, lake: Lake, digest: str | None) -> DataFrame:
         work = work.drop("unfinished").join(unfinished, "session", "full")
     is_unfinished = F.col("unfinished").eqNullSafe(True)
     # A session whose text is erased gains nothing from new rules, only from new names and prices.
-    models = F.substring_index(F.lit(digest).cast("string"), ":", 1)
+    models = F.substring_index(F.lit(digest or ""), ":", 1)
     frozen = F.col("frozen") & F.col("stored").startswith(_stamp(models))
     is_current = (F.col("stored") == _stamp(F.lit(digest))) | frozen
+    if digest is None:
+        is_current = F.col("stored").startswith(_stamp(F.lit("")))
     is_known = lake.exists("work") and lake.exists("sessions")
     has_rows = F.col("stored").isNotNull() | is_unfinished | F.lit(not is_known)
     return work.where(is_unfinished | ~is_current.eqNullSafe(True)).select(

@@ -1,5 +1,6 @@
 """The key behind pseudonyms, event ids and digests, and where it is kept."""
 
+import base64
 import hashlib
 import hmac
 import os
@@ -10,11 +11,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Final, Self
+from typing import TYPE_CHECKING, Final, Self
 
 from nirboard.errors import ConfigError
 from nirboard.home import InHome
+from nirboard.privacy.addresses import canonical
 from nirboard.privacy.marks import sealed, utf8
+
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
 
 KEY_VARIABLE: Final = "NIRBOARD_KEY"
 MIN_KEY_LENGTH: Final = 16
@@ -32,10 +37,23 @@ class Key:
         return self._derive(b"fingerprint").hex()[:16]
 
     def pseudonym(self, kind: str, value: str) -> str:
-        """A stable stand-in for `value`: the lower-case `kind`, 96 keyed bits and a checksum."""
-        mac = self._mac.copy()
-        mac.update(utf8(f"{kind}\0{value}"))
-        return sealed(f"{kind}-{mac.hexdigest()[:24]}")
+        """A stable stand-in for `value`: the lower-case `kind`, 96 keyed bits and a checksum.
+
+        A user's e-mail address has the same one however it is spelt.
+        """
+        return self._pseudonym(kind, canonical(value) if kind == "user" else value)
+
+    def pseudonym_as_spelt(self, user: str) -> str:
+        """The pseudonym of exactly this spelling, which is what lakes of format 1 hold."""
+        return self._pseudonym("user", user)
+
+    def encrypt(self, data: bytes) -> str:
+        """Encrypt data into ASCII that only this key can read."""
+        return self._cipher().encrypt(data).decode()
+
+    def decrypt(self, token: str) -> bytes:
+        """Read what `encrypt` wrote."""
+        return self._cipher().decrypt(token)
 
     def digest64(self, data: bytes) -> int:
         """A keyed digest that fits a signed 64-bit column."""
@@ -54,6 +72,16 @@ class Key:
     @cached_property
     def _hasher(self) -> hashlib.blake2b:
         return hashlib.blake2b(key=self._derive(b"digest"), digest_size=8)
+
+    def _pseudonym(self, kind: str, value: str) -> str:
+        mac = self._mac.copy()
+        mac.update(utf8(f"{kind}\0{value}"))
+        return sealed(f"{kind}-{mac.hexdigest()[:24]}")
+
+    def _cipher(self) -> "Fernet":
+        from cryptography.fernet import Fernet  # executors never need it
+
+        return Fernet(base64.urlsafe_b64encode(self._derive(b"cipher")))
 
     def _derive(self, purpose: bytes) -> bytes:
         return hmac.digest(self.secret, b"nirboard " + purpose, "sha256")
@@ -74,6 +102,12 @@ def load_key(home: Path) -> Key:
         return _from_file(path)
     except OSError as error:
         raise ConfigError(f"{path}: {error.strerror}; mend that, or set {KEY_VARIABLE}") from None
+
+
+def existing_key(home: Path) -> Key | None:
+    """The key that `load_key` gives, unless it is yet to be made or is another account's."""
+    is_there = KEY_VARIABLE in os.environ or os.access(home / InHome.KEY, os.R_OK)
+    return load_key(home) if is_there else None
 
 
 def key_in_environment() -> Key | None:

@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from nirboard.audit.evidence import Question, explain, show_sessions
 from nirboard.audit.findings import Evidence
 from nirboard.audit.page import check_page, write_evidence
 from nirboard.audit.reproduce import Reproduction, reproduce
-from nirboard.erase.forget import Forgotten, forget
-from nirboard.erase.redact import Redacted, redact_stored
-from nirboard.errors import ConfigError, InputError
+from nirboard.erase.upkeep import is_erasure_due
+from nirboard.errors import ConfigError
 from nirboard.flags import Names, PathName, several
+from nirboard.pipeline.erasure import Forgotten, Redacted, forget, redact
+from nirboard.pipeline.signals import run_signals
+from nirboard.privacy.anonymiser import Keep
 from nirboard.project.base import ProjectBase
 from nirboard.project.results import LoggedRun, Tracked
 from nirboard.stats.board import ALL
@@ -41,10 +44,9 @@ class AuditCommands(ProjectBase):
             raise ConfigError(f"give a session's id, or --signal with a metric or one of {choices}")
         if html:
             check_page(self._home, Path(html))
-        # Text that has outlived its time since the last run must go before any is shown.
-        privacy = config.settings.privacy
-        is_due = privacy.keep == "none" or privacy.retention_days
-        with (self._scored if is_due else self._open)(config) as workspace:
+        with self._open(config) as workspace:
+            if is_erasure_due(workspace):  # what is to go must go before any text is shown
+                run_signals(workspace, rescore=False)
             if signal:
                 asked = Question(subject=signal, model=model, slice=slice, run=run, limit=limit)
                 found = explain(workspace, asked)
@@ -79,17 +81,12 @@ class AuditCommands(ProjectBase):
         if (user is None) == (session is None):
             raise ConfigError("give either a USER_ID or --session ID")
         with self._open(self.configuration()) as workspace:
-            gone = forget(workspace, user=user, session=session)
-        for page in gone.pages_elsewhere:
-            self.progress.warn(
-                f"{page} shows their text and lies outside the home; delete it yourself"
-            )
-        if not gone.events:
-            what = "session" if user is None else "user"
-            raise InputError(f"the lake holds nothing of that {what}")
-        return gone
+            return forget(workspace, user=user, session=session)
 
-    def redact(self) -> Redacted:
-        """Apply the configured redaction rules to the events that are already stored."""
+    def redact(self, *, keep: Keep = "full") -> Redacted:
+        """Apply the configured redaction rules to stored events. Only `keep` cuts their text."""
+        levels = [level for level in get_args(Keep) if level != "none"]
+        if keep not in levels:
+            raise ConfigError(f"--keep takes one of {', '.join(levels)}")
         with self._open(self.configuration()) as workspace:
-            return redact_stored(workspace)
+            return redact(workspace, keep)

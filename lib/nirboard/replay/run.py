@@ -70,6 +70,7 @@ class _Plan:
     runs: list[Attempt]
     stored: set[str]  # the sessions that the lake has
     messages: dict[int, Task]  # the tasks that copy a live message, by its event's id
+    config: Configuration  # with the privacy settings that the lake remembers
 
     @property
     def pending(self) -> list[Attempt]:
@@ -131,7 +132,7 @@ class Replay:
             tasks = list(messages.values()) if isinstance(self.tasks, LiveSample) else self.tasks
             runs = list(plan_runs(name, self.request, tasks, key))
             try:
-                yield _Plan(name, key, journal, runs, stored, messages)
+                yield _Plan(name, key, journal, runs, stored, messages, workspace.config)
             finally:
                 if not any(map(journal.holds, runs)):  # there is nothing to resume
                     journal.clear()
@@ -174,7 +175,7 @@ class Replay:
     def _carry_out(self, plan: _Plan, pending: Sequence[Attempt]) -> None:
         if not pending:
             return
-        config, done = self.config, Counter[bool]()
+        config, done = plan.config, Counter[bool]()
         privacy = config.settings.privacy
         if plan.messages:
             audit(plan.journal.home, "replay", replay=plan.id, messages=len(plan.messages))

@@ -1,6 +1,7 @@
 """The commands that take something out of a lake."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
@@ -8,6 +9,9 @@ from nirboard.cli import options as opt
 from nirboard.cli.console import out, plain, print_json
 from nirboard.cli.finish import project_at
 from nirboard.home import DEFAULT_HOME
+
+if TYPE_CHECKING:
+    from nirboard.privacy.anonymiser import Keep
 
 
 def forget(
@@ -25,20 +29,32 @@ def forget(
     if as_json:
         print_json(gone.to_dict())
         return
-    out.print(f"Erased {gone.events:,} events in {gone.sessions:,} sessions.")
-    for page in gone.pages_deleted:
-        out.print(plain(f"Deleted {page}"), soft_wrap=True)
+    erased = f"Erased {gone.events:,} events in {gone.sessions:,} sessions."
+    out.print(
+        erased if gone.events else "No event of theirs was left, and the erasure is finished."
+    )
+    _print_deleted(gone.pages_deleted)
 
 
 def redact(
+    keep: Annotated[
+        str,
+        Option(metavar="LEVEL", help="Also cut the stored text for good: excerpts or essentials."),
+    ] = "full",
     home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     master: opt.Master = None,
     as_json: opt.Json = False,
 ) -> None:
     """Apply the configured redaction rules to the events that are already stored."""
-    redacted = project_at(home, config, master).redact()
+    redacted = project_at(home, config, master).redact(keep=cast("Keep", keep))
     if as_json:
         print_json(redacted.to_dict())
-    else:
-        out.print(f"Redacted {redacted.events:,} stored events again, and removed their old files.")
+        return
+    out.print(f"Redacted {redacted.events:,} stored events again; {redacted.changed:,} changed.")
+    _print_deleted(redacted.pages_deleted)
+
+
+def _print_deleted(pages: list[Path]) -> None:
+    for page in pages:
+        out.print(plain(f"Deleted {page}"), soft_wrap=True)

@@ -3,11 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Mapping
-from typing import Final
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Final
 
 from nirboard.review.sampling.sample import Sample
 from nirboard.review.turns import ReviewTurn
+
+if TYPE_CHECKING:
+    from nirboard.review.sampling.answers import Answer
 
 ITEM: Final = "item"
 NONE: Final = "none"
@@ -30,6 +33,18 @@ def render_sheet(sample: Sample, turns: Mapping[int, ReviewTurn]) -> str:
         marks = [""] * (1 + len(sample.labels))
         ratings = ["" if item.takes_ratings else NOT_ASKED] * len(sample.ratings)
         rows.writerow([item.name, item.case_number, *(_cell(*s) for s in said), *marks, *ratings])
+    return sheet.getvalue()
+
+
+def render_answers(sample: Sample, answers: Iterable["Answer"]) -> str:
+    """Write answers as a sheet that can be imported, and that holds no text of the logs."""
+    sheet = io.StringIO()
+    rows = csv.writer(sheet)
+    rows.writerow([ITEM, NONE, *sample.labels, *sample.ratings])
+    for answer in answers:
+        marks = [not answer.labels, *(label in answer.labels for label in sample.labels)]
+        ratings = [answer.ratings.get(name) for name in sample.ratings]
+        rows.writerow([answer.item.name, *("x" if mark else "" for mark in marks), *ratings])
     return sheet.getvalue()
 
 
