@@ -14,14 +14,16 @@ from mlflow import MlflowClient
 from nirboard.canary.decisions import read_looks
 from nirboard.erase import upkeep
 from nirboard.experiment import load
-from nirboard.lake.tables import FORMAT_VERSION, Lake
+from nirboard.lake.tables import Lake
 from nirboard.privacy import Key
 from nirboard.tracking.store import local_uri
 from tests import logs
 from tests.command import everything_under, lake_of, nirboard
 from tests.released.make import CANARY, CONFIG, FOLDER, HOME, KEY, RUN, chat, stretch
 
-FORMATS = [1, *(pytest.param(n, marks=pytest.mark.thorough) for n in range(2, FORMAT_VERSION + 1))]
+pytestmark = pytest.mark.thorough
+
+FORMATS = sorted(path.name.split(".")[0].removeprefix("home-") for path in FOLDER.glob("home-*"))
 
 
 @pytest.fixture
@@ -99,7 +101,6 @@ def test_a_home_is_upgraded_whole_though_that_is_cut_short(released, monkeypatch
     }
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("version", FORMATS)
 def test_the_people_of_a_released_home_can_be_forgotten(released):
     home = released.home
@@ -116,7 +117,6 @@ def test_the_people_of_a_released_home_can_be_forgotten(released):
     assert words_in(home, "total_150", "blee4242") == []
 
 
-@pytest.mark.thorough
 @pytest.mark.parametrize("version", FORMATS)
 def test_a_canarys_decision_stands(released):
     nirboard("signals", *HOME, *CONFIG)
