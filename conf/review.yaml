@@ -73,15 +73,50 @@ calibration:
   # The share of the random sessions that is kept out of training, to test the new classifier.
   held_out: 0.3
 
+# The random sample of tasks whose labels correct the board.
+outcomes:
+  # The judge reads this share of each model's attended tasks, and at least so many of them.
+  # Set both to 0 to send no task.
+  share: 0.1
+  tasks_per_model: 60
+  # The board is corrected once each model has this many labelled, or three quarters of all.
+  min_tasks_per_model: 40
+  # Messages are shortened until a task is about this long.
+  max_characters: 16000
+  # The labels below and the form of the answer are appended.
+  instructions: >-
+    You judge one task that a person gave an AI agent: a request and all that followed from it.
+    Decide how it ended, and whether it needed rework. Go by what the person said and did, in any
+    language. The agent's own claim of success proves nothing, and neither do its apologies or style.
+    The outcome is unknown if the log stops before anyone could tell, as after a fix that nobody tried.
+  labels:
+    delivered:
+      key: d
+      meaning: The work got done, and the person accepted it, built on it or went on content.
+      hint: Where the log ends, that takes their approval, or a commit, push or pull request.
+    failed:
+      key: f
+      meaning: The person was left without what they asked for.
+      hint: Their objection was never met, they gave up or undid it, or the agent left it unfinished.
+    rework:
+      key: r
+      meaning: At some point the person found fault with this work, or stopped the agent to set it right.
+      hint: It goes with any outcome. Not the bug that they came with, nor a new wish.
+
 judge:
-  # The base URL of an OpenAI-compatible API, such as http://localhost:8000/v1. Null is off.
+  # The base URL of an OpenAI-compatible API, such as http://localhost:8000/v1, or Azure's target
+  # URI with its api-version. Null is off.
   endpoint: null
   model: null
   # The environment variable that holds the API key. If it is unset, no key is sent.
   key_variable: NIRBOARD_JUDGE_KEY
-  # uncertain or all (--turns).
-  turns: uncertain
-  # One run's budget (--budget sets the first).
+  # Whether `nirboard run` calls the judge. Otherwise only `nirboard judge` sends anything.
+  during_run: false
+  # objections, uncertain or all (--turns). Each includes all turns in other languages.
+  turns: objections
+  # `objections` is this share of each model's turns: those that score highest for objection.
+  top_share: 0.4
+  # One run's budget. The first counts turns and tasks together (--budget).
   max_turns: 1000
   max_tokens: 2000000
   requests_per_minute: 120
@@ -93,7 +128,7 @@ judge:
   max_wait_seconds: 60
   # The run stops once this many turns in a row got no usable answer.
   max_failures: 5
-  # Added to each request. Null leaves one out.
+  # Added to each request. Null leaves one out, and so does a model that does not support it.
   parameters:
     temperature: 0
     response_format: {type: json_object}

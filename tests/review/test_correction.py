@@ -8,7 +8,6 @@ from nirboard.review.calibration.correction import (
     Observation,
     by_people,
     correctable,
-    never_negative,
 )
 from nirboard.review.calibration.labelled import LabelledSample
 from nirboard.review.labels import Label
@@ -22,11 +21,6 @@ MODELS = ("slighted", "b", "c", "d")
 RATES = np.array([0.53, 0.51, 0.49, 0.47])
 RECALLS = np.array([0.65, 0.9, 0.9, 0.9])
 TRUE_NIR = dict(zip(MODELS, RATES / RATES.mean() - 1, strict=True))
-
-
-class CorrectedSessions(ArrowSessions):
-    def first_pass(self, values):
-        return never_negative(super().first_pass(values), values)
 
 
 def simulated_boards(rng, statistics, size=3000, labelled=100):
@@ -44,12 +38,12 @@ def simulated_boards(rng, statistics, size=3000, labelled=100):
     errors = np.array([correction.errors.get(str(n), 0) for n in range(size)])
     metrics = Metrics(metrics={"rate": CONFIRMED.changed(requires=(), denominator=None)}, scores={})
 
-    def sessions(backend, success):
+    def sessions(success, *corrected):
         columns = {"model": np.array(MODELS)[model], "session": range(size), "confirmed": success}
-        return backend(pa.table(columns), Columns(session="session"))
+        return ArrowSessions(pa.table(columns), Columns(session="session", corrected=corrected))
 
     corrected = correction.apply(detected, 1, errors)
-    sides = sessions(ArrowSessions, detected), sessions(CorrectedSessions, corrected)
+    sides = sessions(detected), sessions(corrected, "confirmed")
     return [leaderboard(side, metrics, statistics).rows for side in sides]
 
 

@@ -5,7 +5,8 @@ import pytest
 
 from nirboard.errors import ConfigError
 from nirboard.review.judge.endpoint import Endpoint, Pace
-from nirboard.review.judge.labeller import Judge, Prompt
+from nirboard.review.judge.labeller import Judge
+from nirboard.review.judge.prompts import TaskPrompt, TurnPrompt
 from tests.review.samples import SETTINGS, chat_server, completion, review_settings, turn
 
 COMPLAINT = completion('{"labels": ["complaint"]}')
@@ -28,14 +29,15 @@ def run(answers, turns=1, text="Still broken.", **changes):
     with chat_server(lambda _: waiting.pop(0) if waiting[1:] else waiting[0]) as server:
         settings = configured(server.url, **changes)
         with closing(Endpoint(settings.judge)) as endpoint:
-            judge = Judge(Prompt(settings), endpoint, settings)
-            labels = list(judge.label([turn(n, text) for n in range(turns)]))
+            judge = Judge(endpoint, settings.judge)
+            asked = [turn(n, text) for n in range(turns)]
+            labels = list(judge.label(TurnPrompt(settings), asked, settings.judge.max_tokens))
     return labels, judge.account, server.seen
 
 
 def test_the_judge_is_off_as_shipped():
     with pytest.raises(ConfigError, match="the judge is off"):
-        Prompt(SETTINGS)
+        TurnPrompt(SETTINGS)
 
 
 def test_a_turn_is_sent_as_data_and_its_answer_is_keyed_by_event_and_prompt(monkeypatch):
@@ -49,13 +51,13 @@ def test_a_turn_is_sent_as_data_and_its_answer_is_keyed_by_event_and_prompt(monk
     assert json.loads(user["content"])["turn"] == text
     assert "SYSTEM" not in system["content"]
     assert (label.event, label.labelled_by, label.labels) == (0, "model", ["complaint"])
-    assert label.prompt == Prompt(configured(parameters={"temperature": None})).digest
+    assert label.prompt == TurnPrompt(configured(parameters={"temperature": None})).digest
     assert account.tokens == 10
 
 
 def test_answers_are_reused_until_the_model_or_its_instructions_change():
     changes = [{}, {"max_turns": 5}, {"model": "judge-2"}, {"instructions": "Be strict."}]
-    first, *others = (Prompt(configured(**change)).digest for change in changes)
+    first, *others = (TurnPrompt(configured(**change)).digest for change in changes)
     assert [digest == first for digest in others] == [True, False, False]
 
 
@@ -72,7 +74,27 @@ def test_answers_are_reused_until_the_model_or_its_instructions_change():
     ],
 )
 def test_only_known_labels_come_out_of_an_answer(answer, labels):
-    assert Prompt(configured()).labels_in(answer) == labels
+    assert TurnPrompt(configured()).labels_in(answer) == labels
+
+
+@pytest.mark.parametrize(
+    ("answer", "labels"),
+    [
+        ('{"outcome": "delivered", "rework": true}', ["delivered", "rework"]),
+        ('{"outcome": "unknown", "rework": false}', []),
+        ('{"outcome": "failed", "rework": "no"}', None),
+        ('{"outcome": "a quotation", "rework": false}', None),
+        ('{"labels": []}', None),
+    ],
+)
+def test_an_answer_about_a_task_needs_an_outcome_and_rework(answer, labels):
+    assert TaskPrompt(configured()).labels_in(answer) == labels
+
+
+def test_run_calls_the_judge_only_on_one_setting_that_needs_an_endpoint():
+    assert not configured().judge.during_run
+    with pytest.raises(ConfigError, match="during_run needs an endpoint"):
+        review_settings(judge={"during_run": True})
 
 
 def test_a_busy_server_is_tried_again_for_as_long_as_it_asks(monkeypatch):

@@ -60,6 +60,7 @@ def home(spark, server, tmp_path_factory):
     review = {
         "sample": {"sessions_per_model": 30, "max_turns": 2, "uncertain_turns": 3},
         "calibration": {"min_sessions_per_model": 25, "min_examples": 20, "min_ratings": 20},
+        "outcomes": {"share": 0, "tasks_per_model": 0},
         "judge": {"endpoint": server.url, "model": "judge", "requests_per_minute": 1e9},
     }
     logs.write(folder / "conf" / "nirboard.yaml", [yaml.safe_dump({"statistics": statistics})])

@@ -6,6 +6,8 @@ import pytest
 
 from nirboard.review.sampling.answers import read_answers
 from nirboard.review.sampling.page import render_page
+from nirboard.review.sampling.sample import Case
+from nirboard.review.tasks import ReviewTask
 from tests.review.samples import CHROMIUM_FLAGS, SETTINGS, sample, turn
 
 TURNS = sample((0.5, 1, 2), (0.5, 3))
@@ -69,3 +71,16 @@ def test_a_reload_keeps_the_warning_and_the_half_labelled_turn(page):
     assert saved_by(page, "s") == {1: [], 2: ["complaint", "correction"]}
     page.reload()
     assert page.inner_text("#status") == "2 of 3 turns labelled"
+
+
+def test_a_task_takes_one_outcome_and_rework(show):
+    cases = [Case(draw="task", probability=0.1, events=(event,), turns=1) for event in (1, 2)]
+    drawn = TURNS.model_copy(
+        update={"labels": tuple(SETTINGS.outcomes.labels), "ratings": (), "cases": cases}
+    )
+    said = {"speakers": ["Person", "Agent", "Note"], "texts": ["<b>Fix it.", "Done.", "The end."]}
+    page = show(drawn, {event: ReviewTask(event=event, session="s", **said) for event in (1, 2)})
+    assert "<b>Fix it." in page.inner_text("main")
+    page.keyboard.type("drf\n\n")
+    assert saved_by(page, "s", drawn) == {1: ["failed", "rework"], 2: []}
+    assert page.inner_text("#status") == "2 of 2 tasks labelled"

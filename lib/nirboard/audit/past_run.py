@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
@@ -26,6 +27,7 @@ from nirboard.lake.sessions import (
 from nirboard.lake.tables import Table
 from nirboard.lake.workspace import Workspace
 from nirboard.privacy.audit import last_use
+from nirboard.review.table import all_labels, with_judged
 from nirboard.signals.specification import COUNTING_VERSION
 from nirboard.stats import Metrics
 from nirboard.words import plural
@@ -54,7 +56,7 @@ class RestoredRun:
         """The sessions as the run had them, of every track and time."""
         if not self.rescores:
             return self.workspace.lake.read("sessions")
-        fresh = sessions_as_of(self.workspace, self.run.batch)
+        fresh = sessions_as_of(self.workspace, self.run.batch, self._with_judged)
         sessions = self._with_frozen(fresh) if self._stock["erased"] else fresh
         has_tasks = "counting" in json.loads(self.run.configuration)
         return sessions if has_tasks else in_former_terms(sessions)
@@ -72,7 +74,17 @@ class RestoredRun:
         """The events that the run had, each with its `session`."""
         _ = self.sessions  # scoring them again writes the links of their time
         links: Table = "past_links" if self.rescores else "links"
-        return linked_events(self.workspace.lake, links).where(F.col("batch") <= self.run.batch)
+        events = linked_events(self.workspace.lake, links).where(F.col("batch") <= self.run.batch)
+        return self._with_judged(events)
+
+    @property
+    def labelled_until(self) -> datetime | None:
+        """When the last label that the run used was given. The first release used none."""
+        return self.run.finished if "counting" in json.loads(self.run.configuration) else None
+
+    def _with_judged(self, events: DataFrame) -> DataFrame:
+        until = self.labelled_until
+        return with_judged(self.workspace, events, until) if until else events
 
     def published(self, table: Table) -> DataFrame:
         """The run's rows in `boards` or `pairs`."""
@@ -162,4 +174,5 @@ def _has_moved_on(workspace: Workspace, run: Run) -> bool:
     later, size = (
         workspace.lake.read("sessions").agg(F.count_if(is_later), F.count("*")).collect()[0]
     )
-    return bool(later or size != run.counts["sessions"])
+    newer = all_labels(workspace.lake).where(F.col("time") > F.lit(run.finished))
+    return bool(later or size != run.counts["sessions"]) or not newer.isEmpty()

@@ -20,6 +20,7 @@ from nirboard.local.scoring import Scoring, SessionReader, Stored
 from nirboard.privacy import Anonymiser, Key
 from nirboard.signals import Session, Signal
 from nirboard.signals.calls import OpenCalls
+from nirboard.signals.detector import JUDGE
 from nirboard.signals.language.labels import CLASSIFIER
 
 _MOST_MATCHES: Final = 5
@@ -148,6 +149,8 @@ def _why_unmarked(signal: Signal, line: ExhibitLine, *, has_call: bool) -> str:
         return "It was found before the text was erased."
     if signal.rule == CLASSIFIER:
         return "No phrase matched: the classifier judged the turn as a whole."
+    if signal.rule == JUDGE:
+        return "The judge gave the turn this label."
     if has_call:
         return "It rests on the call and how that ended."
     return "No phrase can be marked: it rests on the whole event, or on earlier ones."

@@ -12,6 +12,7 @@ from nirboard.bundled import release
 from nirboard.errors import InputError
 from nirboard.lake.workspace import Workspace
 from nirboard.results import Result
+from nirboard.review.calibration.outcomes import with_judged_outcomes
 from nirboard.stats import Board
 from nirboard.stats.board import ALL
 
@@ -89,7 +90,10 @@ def _estimate(past: RestoredRun) -> Board:
     with step(f"Scoring the events up to batch {past.run.batch} again"):
         chosen = past.selection
     with step("Estimating the board again"):
-        return board_of(chosen, metrics_for(config, chosen.track), config)
+        metrics = metrics_for(config, chosen.track)
+        if until := past.labelled_until:
+            chosen, metrics = with_judged_outcomes(past.workspace, chosen, metrics, until)
+        return board_of(chosen, metrics, config)
 
 
 def _of_the_run(past: RestoredRun, board: Board) -> Iterator[Discrepancy]:

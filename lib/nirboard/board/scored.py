@@ -55,14 +55,16 @@ class ScoredSessions:
         sessions: DataFrame,
         metrics: Metrics,
         window: TimeRange,
-        backend: type[SparkSessions] = SparkSessions,
+        corrected: tuple[str, ...] = (),
     ) -> Board:
         """Estimate a board as the leaderboard would, but neither gate nor publish it."""
         config, settings = self.workspace.config, self.workspace.config.settings
         tables = SparkTable(sessions), SparkTable(self.sessions)
         table = with_covariates(*tables, window.start, settings)
         return leaderboard(
-            backend(table.frame, replace(columns_of(settings.board), by=())),
+            SparkSessions(
+                table.frame, replace(columns_of(settings.board), by=(), corrected=corrected)
+            ),
             metrics,
             settings.statistics,
             design=settings.board.design,

@@ -24,6 +24,7 @@ class SparkTable:
     """The `SessionTable` protocol over a DataFrame."""
 
     frame: DataFrame
+    corrected: tuple[str, ...] = ()  # the columns that labels have corrected
 
     def census(self, treatment: str, window: TimeRange) -> list[SessionGroup]:
         groups = self.frame.groupBy(
@@ -61,7 +62,7 @@ class SparkTable:
         return replace(self, frame=self.frame.join(rates, "user_id", "left"))
 
     def for_estimator(self, columns: Columns) -> SparkSessions:
-        return SparkSessions(self.frame, columns)
+        return SparkSessions(self.frame, replace(columns, corrected=self.corrected))
 
     def _where(self, condition: Column) -> Self:
         return replace(self, frame=self.frame.where(condition))

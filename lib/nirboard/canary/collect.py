@@ -20,6 +20,7 @@ from nirboard.ingest.holdings import limited
 from nirboard.lake.scoring import score_sessions
 from nirboard.lake.sessions import linked_events, with_outlines
 from nirboard.lake.workspace import Workspace
+from nirboard.review.table import with_judged
 from nirboard.stats import Metrics
 
 #: Past so many sessions, a look takes a fixed random part of the units.
@@ -76,6 +77,7 @@ class Collector:
             return sessions, 0
 
         early = events.join(overrun, "session").where(time.isNull() | (time <= F.col("cut")))
+        early = with_judged(self.workspace, early)
         scored = score_sessions(with_outlines(early), self.workspace.config.scoring())
         rows = scored.where(F.col("counts").isNotNull()).select("counts.*")
         cut_short = rows.where(self.cohort.admits)

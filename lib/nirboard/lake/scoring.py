@@ -137,12 +137,14 @@ def _stored(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[tuple[str, list
             )
 
 
-def sessions_as_of(workspace: Workspace, batch: int) -> DataFrame:
-    """Score the events up to `batch` into sessions. Only working tables are written."""
+def sessions_as_of(
+    workspace: Workspace, batch: int, amend: Callable[[DataFrame], DataFrame] = lambda same: same
+) -> DataFrame:
+    """Score the events up to `batch`, after `amend`, into sessions. Only working tables change."""
     lake, config = workspace.lake, workspace.config
     events = lake.accepted().where(F.col("batch") <= batch)
     links = update_links(lake, events, config.settings.sessions.gap_minutes, "past_links")
-    events = with_sessions(events, links)
+    events = amend(with_sessions(events, links))
     scored = score_sessions(with_outlines(events), config.scoring())
     lake.overwrite("scratch", scored.where(F.col("counts").isNotNull()))
     return with_attendance(lake.read("scratch").select("counts.*"))

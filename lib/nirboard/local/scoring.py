@@ -20,6 +20,7 @@ from nirboard.models import Models
 from nirboard.privacy import Key, RedactionRules, excerpt
 from nirboard.privacy.results import Essentials, is_result
 from nirboard.signals import Finding, Moment, Scorer, Signal, Specification
+from nirboard.signals.detector import JUDGE, Judgement
 from nirboard.signals.tasks.task import ScoredSession
 from nirboard.signals.tasks.tracker import OPENED
 
@@ -77,7 +78,7 @@ class SessionReader:
         for event in self._assembled(stored, formats):
             event.model = self._canonical(event.model)
             event.assigned_model = self._canonical(event.assigned_model)
-            signals = scorer.observe(event, bill.add(event))
+            signals = scorer.observe(event, bill.add(event), stored.judged.get(event.id))
             yield _as_shown(event), signals
         yield stored.amend(scorer.finish(bill.cost))
 
@@ -139,12 +140,15 @@ class _Stored:
         self._has_assumed_user = False
         self._unreadable: set[str] = set()
         self._runs = _Runs()
+        self.judged: dict[int, Judgement] = {}
         self.is_read = False
         self.fault: str | None = None
 
     def read(self) -> Iterator[Event]:
         for event in self._events:
             self._verdicts += event.kind in VERDICT_KINDS
+            if event.hints and (judged := event.hints.pop(JUDGE, None)):
+                self.judged[event.id], event.hints = orjson.loads(judged), event.hints or None
             if event.hints and event.hints.pop(ASSUMED_USER, None):
                 self._has_assumed_user, event.hints = True, event.hints or None
             else:

@@ -1,6 +1,6 @@
 """The third stage: sessions to a board, with the quality gate before and after the estimate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from uuid import uuid4
@@ -22,6 +22,7 @@ from nirboard.privacy import Key
 from nirboard.quality import frames
 from nirboard.quality.gate import Gate
 from nirboard.quality.suites import Suites, load_suites
+from nirboard.review.calibration.outcomes import with_judged_outcomes
 from nirboard.spark.arrow import schema_of
 from nirboard.stats import Board, Row
 
@@ -32,12 +33,14 @@ def draft_board(
     *,
     as_of: datetime | None,
     test: tuple[str, str] | None = None,
+    once_checked: Callable[[], None] = lambda: None,
 ) -> Draft:
     """Check the inputs, estimate the board if they pass, and check that too."""
     draft = check_inputs(workspace, suites)
     gate = draft.gate
     draft.as_of = as_of
     if gate.passed:
+        once_checked()
         with workspace.step("Estimating each model's NIR"):
             board = _estimate(workspace, draft, as_of, test)
         with workspace.step("Checking the board"):
@@ -79,9 +82,10 @@ def _estimate(
     workspace: Workspace, draft: Draft, as_of: datetime | None, test: tuple[str, str] | None
 ) -> Board:
     config = workspace.config
-    chosen = draft.selection = select_stored(workspace, as_of)
+    chosen = select_stored(workspace, as_of)
     draft.metrics = metrics_for(config, chosen.track)
-    return board_of(chosen, draft.metrics, config, test=test)
+    draft.selection, metrics = with_judged_outcomes(workspace, chosen, draft.metrics)
+    return board_of(draft.selection, metrics, config, test=test)
 
 
 def read_and_check(

@@ -1,8 +1,8 @@
 """The second stage: events to signals, tasks and sessions.
 
 Each session's row holds a fingerprint of its events and a digest of the rules, and the work is
-whatever no longer matches. So late events, merged sessions and changed rules all take the same
-path. That work is listed in `work` until it is done, so the stage can be killed at any point.
+whatever no longer matches. So late events, merged sessions, the judge's labels and changed rules
+take one path. That work is listed in `work` until done, so the stage can be killed at any point.
 """
 
 from pyspark.sql import Column, DataFrame
@@ -15,6 +15,7 @@ from nirboard.lake.scoring import score_sessions
 from nirboard.lake.sessions import linked_events, outline_sessions, update_links, with_sessions
 from nirboard.lake.tables import Lake
 from nirboard.lake.workspace import Workspace, no_lake
+from nirboard.review.table import stamped, with_judged
 from nirboard.spark.faults import scrubbed
 
 # Up to this many outlines go to every task, which saves shuffling the text to meet them.
@@ -65,9 +66,9 @@ def update_signals(workspace: Workspace, *, apply_new_rules: bool = True) -> int
             raise no_lake(lake.location)
         events = lake.accepted()
         links = update_links(lake, events, config.settings.sessions.gap_minutes)
-        events = with_sessions(events, links)
+        events = with_judged(workspace, with_sessions(events, links))
         digest = config.scoring().digest() if apply_new_rules else None
-        lake.overwrite("work", _outdated(outline_sessions(events), lake, digest))
+        lake.overwrite("work", _outdated(outline_sessions(stamped(events)), lake, digest))
         scored = _do_work(workspace, events)
     workspace.progress.note(f"{scored:,} sessions scored" if scored else "No new sessions to score")
     return scored

@@ -15,6 +15,7 @@ from nirboard.pipeline.signals import run_signals
 from nirboard.project.base import ProjectBase, SourceNames
 from nirboard.project.results import Prepared, Scored, TidiedLake
 from nirboard.report.result import RunResult
+from nirboard.review.settings import judge_of_run
 from nirboard.stats.checks.selftest import SelfTest
 
 
@@ -108,10 +109,13 @@ class BoardCommands(ProjectBase):
     ) -> RunResult:
         end, config = parse_as_of(as_of), self.configuration(**flags)
         alerts = self._alerts(config)
+        judge = judge_of_run(config.files) if sources else None
         with self._reading(config, sources) as (workspace, found):
             from nirboard.pipeline.weekly import run_job
 
-            result = run_job(workspace, found, alerts=alerts, as_of=end, test=test, reread=reread)
+            result = run_job(
+                workspace, found, alerts=alerts, as_of=end, test=test, reread=reread, judge=judge
+            )
         return result.checked()
 
 

@@ -1,7 +1,7 @@
 """The commands of the labelling loop. Each checks what it can before Spark starts."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, get_args
@@ -9,17 +9,23 @@ from typing import TYPE_CHECKING, Unpack, get_args
 from nirboard.configuration import Configuration
 from nirboard.errors import ConfigError
 from nirboard.flags import BoardFlags, PathName, When, given, parse_as_of
+from nirboard.pipeline.judging import run_judge
 from nirboard.project.base import ProjectBase
 from nirboard.review.corpus import Corpus
 from nirboard.review.examples import Format
 from nirboard.review.export import Exported, export
-from nirboard.review.judge.endpoint import Endpoint
-from nirboard.review.judge.judge_turns import Judged, judge_turns
-from nirboard.review.judge.labeller import Prompt
+from nirboard.review.judge.prompts import check_is_on
+from nirboard.review.judge.sitting import Judged
 from nirboard.review.sampling.answers import read_answers
-from nirboard.review.sampling.draw import Drawn, Imported, draw_sample, import_answers
+from nirboard.review.sampling.draw import (
+    Drawn,
+    Imported,
+    draw_sample,
+    draw_task_sample,
+    import_answers,
+)
 from nirboard.review.sampling.sample import Sample
-from nirboard.review.settings import REVIEW_FILE, ReviewSettings
+from nirboard.review.settings import ReviewSettings, review_settings
 
 if TYPE_CHECKING:
     from nirboard.review.calibration.comparison import Rescoring
@@ -34,19 +40,24 @@ class LabelCommands(ProjectBase):
         *,
         sessions: int | None = None,
         uncertain: int | None = None,
+        tasks: int | None = None,
         as_of: When | None = None,
         **flags: Unpack[BoardFlags],
     ) -> Drawn:
-        """Draw a blind sample of turns for people to label."""
+        """Draw a blind sample of turns for people to label, or of `tasks` for each model."""
+        if tasks is not None and (tasks < 1 or sessions is not None or uncertain is not None):
+            raise ConfigError("--tasks takes a number above 0, and no --sessions or --uncertain")
         end, config = parse_as_of(as_of), self.configuration(**flags)
         sample = given(sessions_per_model=sessions, uncertain_turns=uncertain)
-        with self._corpus(config, _settings(config, sample=sample)) as corpus:
+        with self._corpus(config, review_settings(config.files, sample=sample)) as corpus:
+            if tasks:
+                return draw_task_sample(corpus, tasks, as_of=end)
             return draw_sample(corpus, as_of=end)
 
     def import_labels(self, path: PathName) -> Imported:
         """Store the labels in a sample's CSV file, as `review --import` does."""
         config, answers = self.configuration(), read_answers(Path(path), Sample.all_in(self._home))
-        with self._corpus(config, _settings(config)) as corpus:
+        with self._corpus(config, review_settings(config.files)) as corpus:
             return import_answers(corpus, answers)
 
     def judge(
@@ -58,15 +69,12 @@ class LabelCommands(ProjectBase):
         as_of: When | None = None,
         **flags: Unpack[BoardFlags],
     ) -> Judged:
-        """Have a language model label turns. It is off until review.yaml names an endpoint."""
+        """Have a language model label turns and tasks. It is off until review.yaml names one."""
         end, config = parse_as_of(as_of), self.configuration(**flags)
-        settings = _settings(config, judge=given(turns=turns, max_turns=budget))
-        prompt = Prompt(settings)
-        with (
-            closing(Endpoint(settings.judge)) as endpoint,
-            self._corpus(config, settings) as corpus,
-        ):
-            return judge_turns(corpus, prompt, endpoint, as_of=end, dry_run=dry_run)
+        settings = review_settings(config.files, judge=given(turns=turns, max_turns=budget))
+        check_is_on(settings.judge)
+        with self._scored(config) as workspace:
+            return run_judge(workspace, settings, end, dry_run=dry_run)
 
     def calibrate(
         self,
@@ -89,7 +97,7 @@ class LabelCommands(ProjectBase):
         end, config = parse_as_of(as_of), self.configuration(**flags)
         other = None if against is None else Configuration.load(against)
         has_webhook = bool(self._alerts(config).webhook.url)
-        with self._corpus(config, _settings(config)) as corpus:
+        with self._corpus(config, review_settings(config.files)) as corpus:
             if other is None:
                 return calibrate(corpus, sample, has_webhook=has_webhook)
             chosen = corpus.select(end)
@@ -112,14 +120,10 @@ class LabelCommands(ProjectBase):
             raise ConfigError(f"{file}: name a file that does not exist yet, in a folder that does")
         if format not in get_args(Format):
             raise ConfigError(f"there is no format {format}; use {', '.join(get_args(Format))}")
-        with self._corpus(config, _settings(config)) as corpus:
+        with self._corpus(config, review_settings(config.files)) as corpus:
             return export(corpus, file, format, as_of=end, whole=whole)
 
     @contextmanager
     def _corpus(self, config: Configuration, settings: ReviewSettings) -> Iterator[Corpus]:
         with self._scored(config) as workspace:
             yield Corpus(workspace, settings)
-
-
-def _settings(config: Configuration, **sections: Mapping[str, object]) -> ReviewSettings:
-    return config.files.load(ReviewSettings, REVIEW_FILE, sections)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from nirboard.privacy.marks import DIGEST
+from nirboard.review.tasks import ReviewTask
 from nirboard.review.turns import ReviewTurn
 
 _DIGEST = re.compile(DIGEST)
@@ -23,8 +24,11 @@ class Blindfold:
 
     def cover(self, turn: ReviewTurn) -> ReviewTurn:
         """Hide the models' names in a turn, and the digests of code, which mean nothing."""
-        request, reply, text = (
-            self._names.sub("[model]", _DIGEST.sub("[code]", words))
-            for words in (turn.request, turn.reply, turn.text)
-        )
+        request, reply, text = map(self._hide, (turn.request, turn.reply, turn.text))
         return replace(turn, request=request, reply=reply, text=text)
+
+    def cover_task(self, task: ReviewTask) -> ReviewTask:
+        return replace(task, texts=list(map(self._hide, task.texts)))
+
+    def _hide(self, words: str) -> str:
+        return self._names.sub("[model]", _DIGEST.sub("[code]", words))

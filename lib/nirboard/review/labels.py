@@ -8,13 +8,16 @@ from typing import Literal
 from nirboard.review.settings import Labeller, LabelSpec
 from nirboard.signals import Signal
 
-Draw = Literal["random", "uncertain"]
+Draw = Literal["random", "uncertain", "task"]
 Guide = Mapping[str, LabelSpec]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Label:
-    """A row of `labels`: all that one labeller said of one turn. The latest row stands."""
+    """A row of `labels`: all that one labeller said of one turn. The latest row stands.
+
+    Where `draw` is `task`, it is of the task that the event opened.
+    """
 
     event: int
     session: str
@@ -24,7 +27,8 @@ class Label:
     ratings: dict[str, int] = field(default_factory=dict)  # of the session, on its last turn
     sample: str | None = None
     draw: Draw | None = None
-    probability: float | None = None  # the chance that its session had of being drawn
+    probability: float | None = None  # the chance that its session or task had of being drawn
+    turns: int | None = None  # of a task when it was labelled; the label lapses if it goes on
     prompt: str | None = None  # a digest of what the judge was told, and of its model
 
 

@@ -1,6 +1,7 @@
 """Reads and checks the labelling guide and the other settings in conf/review.yaml."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Final, Literal, Self
 from urllib.parse import urlsplit
 
@@ -15,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from nirboard.config import Section, Share
+from nirboard.config import ConfigFiles, Section, Share
 
 REVIEW_FILE: Final = "review.yaml"
 
@@ -27,14 +28,19 @@ Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$")]
 Labeller = Literal["people", "model"]
 
 
-class LabelSpec(Section, frozen=True):
-    """One label of the guide: its meaning, its key on the page, and the signal it stands for."""
+class Meaning(Section, frozen=True):
+    """What a label means, and its key on the page."""
 
-    signal: str
-    cause: str | None = None
     key: Annotated[str, Field(pattern=r"^[a-z]$")]
     meaning: str
     hint: str = ""
+
+
+class LabelSpec(Meaning, frozen=True):
+    """A label of turns, and the signal that it stands for."""
+
+    signal: str
+    cause: str | None = None
 
 
 class SampleSettings(Section, frozen=True):
@@ -75,7 +81,9 @@ class JudgeSettings(Section, frozen=True):
     endpoint: Annotated[str, AfterValidator(_base_url)] | None
     model: str | None
     key_variable: Annotated[str, AfterValidator(_variable)]
-    turns: Literal["uncertain", "all"]
+    during_run: bool
+    turns: Literal["objections", "uncertain", "all"]
+    top_share: Share
     max_turns: PositiveInt
     max_tokens: PositiveInt
     requests_per_minute: PositiveFloat
@@ -87,6 +95,21 @@ class JudgeSettings(Section, frozen=True):
     max_failures: PositiveInt
     parameters: dict[str, JsonValue]
     instructions: str
+
+    @model_validator(mode="after")
+    def _can_be_called(self) -> Self:
+        if self.during_run and not (self.endpoint and self.model):
+            raise ValueError("during_run needs an endpoint and a model")
+        return self
+
+
+class OutcomeSettings(Section, frozen=True):
+    share: Share
+    tasks_per_model: NonNegativeInt
+    min_tasks_per_model: PositiveInt
+    max_characters: PositiveInt
+    instructions: str
+    labels: dict[Literal["delivered", "failed", "rework"], Meaning]
 
 
 class ExportSettings(Section, frozen=True):
@@ -103,6 +126,7 @@ class ReviewSettings(Section, frozen=True):
     hidden_names: tuple[str, ...]
     sample: SampleSettings
     calibration: CalibrationSettings
+    outcomes: OutcomeSettings
     judge: JudgeSettings
     export: ExportSettings
 
@@ -110,7 +134,19 @@ class ReviewSettings(Section, frozen=True):
     def _nothing_clashes(self) -> Self:
         names = [*_RESERVED_NAMES, *self.labels, *self.ratings]
         keys = [*_RESERVED_KEYS, *(label.key for label in self.labels.values())]
-        for what, used in (("name", names), ("key", keys)):
+        task_keys = [*_RESERVED_KEYS, *(label.key for label in self.outcomes.labels.values())]
+        for what, used in (("name", names), ("key", keys), ("key", task_keys)):
             if taken := sorted({entry for entry in used if used.count(entry) > 1}):
                 raise ValueError(f"labels: the {what} {taken[0]} is taken; choose another")
         return self
+
+
+def review_settings(files: ConfigFiles, **sections: Mapping[str, object]) -> ReviewSettings:
+    """Load review.yaml, under the changes that a command's flags make to its sections."""
+    return files.load(ReviewSettings, REVIEW_FILE, sections)
+
+
+def judge_of_run(files: ConfigFiles) -> ReviewSettings | None:
+    """Return the settings with which `run` calls the judge, or None if it is to send nothing."""
+    settings = review_settings(files)
+    return settings if settings.judge.during_run else None

@@ -18,6 +18,7 @@ class ReviewTurn:
     reply: str  # the agent's last words
     text: str
     margin: float | None = None  # how far the classifier was from deciding otherwise
+    objection: float | None = None  # its score; None in a language that is not supported
 
 
 def follow_ups(session: str, events: Iterable[Event]) -> Iterator[ReviewTurn]:

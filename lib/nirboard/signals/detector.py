@@ -11,6 +11,12 @@ from nirboard.signals.shell.result import ShellResult
 OBJECTIONS: Final = ("complaint", "correction")
 FAILURES: Final = ("shell_error", "tool_error")
 
+#: The `rule` of a finding that a judge's label made, and the hint that brings a turn's labels.
+JUDGE: Final = "judge"
+
+#: For each signal that the judge was asked about: its cause, "" for no cause, or None if absent.
+Judgement = Mapping[str, str | None]
+
 
 @dataclass(frozen=True, slots=True)
 class Signal:
@@ -57,6 +63,7 @@ class Moment:
     call: Event | None = None  # on a result: the call that it answers
     shell: ShellResult | None = None  # on the result of a shell call
     found: dict[str, Finding] = field(default_factory=dict)  # by the detectors that ran before
+    judged: Judgement | None = None  # it stands in for the detectors of its signals
     kept_opening: int | None = None  # on an erased turn that opened a task: the words that it had
 
     @property

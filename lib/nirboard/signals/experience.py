@@ -37,6 +37,8 @@ class Experience:
     objections: int = 0
     _opened_supported: bool = False
     _on_detour: bool = False
+    _was_judged: bool = False
+    _has_unread: bool = False
 
     def add(self, moment: Moment) -> None:
         if moment.said:
@@ -44,6 +46,8 @@ class Experience:
             self.turns += 1
             self.follow_ups += moment.turn is not None
             self.unsupported += not moment.said.supported
+            self._was_judged |= moment.judged is not None
+            self._has_unread |= bool(moment.turn and not moment.reading)
         # A model that commits unasked is not told to, and would have fewer turns to its name.
         if moment.reading and not moment.only_adopts:
             self.reactions += 1
@@ -52,9 +56,10 @@ class Experience:
             self._follow(moment)
 
     def columns(self, signal_counts: Mapping[str, int]) -> dict[str, int]:
-        """A session in another language is out of numerators and denominators alike."""
+        """A session in another language counts nowhere, until the judge has read all of it."""
         supported = self.turns - self.unsupported
-        readable = int(supported + self._opened_supported > self.unsupported)
+        is_judged = self._was_judged and not self._has_unread
+        readable = int(supported + self._opened_supported > self.unsupported or is_judged)
         read = {column: int(signal in signal_counts) for column, signal in _FLAGS.items()}
         read |= {"detours": self.detours, "detour_turns": self.detour_turns}
         read |= {"readable_follow_ups": self.follow_ups}

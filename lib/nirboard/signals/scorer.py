@@ -5,10 +5,10 @@ from typing import Any
 
 from nirboard.events import KINDS, REPLY_KINDS, WITHHELD, Event
 from nirboard.signals.calls import OpenCalls
-from nirboard.signals.detector import Moment, Signal
+from nirboard.signals.detector import JUDGE, Finding, Judgement, Moment, Reading, Signal
 from nirboard.signals.language.classifier import Classifier, Rules
 from nirboard.signals.language.turn import Turn, TurnReader
-from nirboard.signals.language.weights import LABELS, OBJECTION
+from nirboard.signals.language.weights import HEADS, LABELS, OBJECTION
 from nirboard.signals.scenario import ScenarioReader
 from nirboard.signals.shell.result import read_result
 from nirboard.signals.specification import Specification
@@ -46,8 +46,12 @@ class Scorer:
 
     def detect(self, moment: Moment) -> None:
         """Fills `moment.found`."""
+        judged = moment.judged if moment.turn else None
         for name, detector in self._detectors.get(moment.event.kind, ()):
-            if finding := detector.detect(moment):
+            if judged and name in judged:
+                if (cause := judged[name]) is not None:
+                    moment.found[name] = Finding(JUDGE, 1.0, cause or None)
+            elif finding := detector.detect(moment):
                 moment.found[name] = finding
 
 
@@ -65,9 +69,11 @@ class SessionScorer:
         self._answered = False  # whether the person has spoken since
         self._opened = False  # whether the person has spoken at all
 
-    def observe(self, event: Event, cost: float = 0.0) -> Sequence[Signal]:
+    def observe(
+        self, event: Event, cost: float = 0.0, judged: Judgement | None = None
+    ) -> Sequence[Signal]:
         """Takes the session's next event and its cost, and returns the signals that stand on it."""
-        moment = self._place(event)
+        moment = self._place(Moment(event, self._memory, judged=judged))
         self._scorer.detect(moment)
         signals = self._stamped(moment) if moment.found else []
         self._tally.add(moment, signals)
@@ -86,8 +92,8 @@ class SessionScorer:
             for name, f in sorted(moment.found.items())
         ]
 
-    def _place(self, event: Event) -> Moment:
-        moment = Moment(event, self._memory)
+    def _place(self, moment: Moment) -> Moment:
+        event = moment.event
         if event.kind == "tool_call":
             self._calls.open(event)
         if event.kind == "tool_result":
@@ -128,7 +134,10 @@ class SessionScorer:
 
     def _read(self, moment: Moment, turn: Turn) -> None:
         moment.turn = turn
-        moment.reading = self._scorer.classifier.read(turn) if turn.supported else None
+        if turn.supported:
+            moment.reading = self._scorer.classifier.read(turn)
+        elif moment.judged:
+            moment.reading = Reading({}, dict.fromkeys(HEADS, 0.0))
 
     def _answerable(self, event: Event) -> str | None:
         """A reply or a call answers for itself. Feedback counts against the reply before it."""

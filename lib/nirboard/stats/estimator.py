@@ -108,6 +108,12 @@ def _sessions_ranked(summed: Summed) -> int:
 def _notes(summed: Summed) -> Iterator[str]:
     if column := summed.study.assumed_task:
         yield f"No task column was named, so {column!r} was taken for the task."
+    if corrected := set(summed.columns.corrected):
+        names = [name for name, m in summed.metrics.metrics.items() if m.numerator in corrected]
+        yield (
+            f"Labels of a random sample of tasks correct {', '.join(names)}, and the intervals "
+            "include that sample's error. The labels themselves are taken as true."
+        )
     if summed.pairing and summed.pairing.passed:
         yield summed.pairing.note
     yield from (*summed.plan.clusters.notes, *summed.plan.weights.notes, *summed.timeline.notes)

@@ -16,6 +16,7 @@ from nirboard.home import DEFAULT_HOME
 
 
 class TurnsChoice(StrEnum):
+    OBJECTIONS = "objections"
     UNCERTAIN = "uncertain"
     ALL = "all"
 
@@ -33,6 +34,9 @@ def review(
     ] = None,
     sessions: Annotated[int | None, Option(min=1, help="Random sessions for each model.")] = None,
     uncertain: Annotated[int | None, Option(min=0, help="Uncertain turns to add.")] = None,
+    tasks: Annotated[
+        int | None, Option(min=1, help="Draw so many tasks of each model, to judge their outcome.")
+    ] = None,
     home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     window: opt.Window = None,
@@ -45,7 +49,12 @@ def review(
     project = project_at(home, config, master)
     if labelled is None:
         drawn = project.review(
-            sessions=sessions, uncertain=uncertain, window=window, as_of=as_of, track=track
+            sessions=sessions,
+            uncertain=uncertain,
+            tasks=tasks,
+            window=window,
+            as_of=as_of,
+            track=track,
         )
         print_json(drawn.to_dict()) if as_json else results.print_drawn(drawn)
         return
@@ -57,9 +66,9 @@ def review(
 
 
 def judge(
-    turns: Annotated[TurnsChoice | None, Option(help="Which turns. Default: uncertain.")] = None,
-    budget: Annotated[int | None, Option(min=1, help="The most turns to send.")] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Count the turns; send nothing.")] = False,
+    turns: Annotated[TurnsChoice | None, Option(help="Which turns. Default: objections.")] = None,
+    budget: Annotated[int | None, Option(min=1, help="The most turns and tasks to send.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Count them; send nothing.")] = False,
     home: opt.Home = DEFAULT_HOME,
     config: opt.Config = None,
     window: opt.Window = None,
@@ -68,7 +77,7 @@ def judge(
     master: opt.Master = None,
     as_json: opt.Json = False,
 ) -> None:
-    """Have a language model label turns. It is off until review.yaml names an endpoint."""
+    """Have a language model label turns and tasks. It is off until review.yaml names one."""
     judged = project_at(home, config, master).judge(
         turns=turns and turns.value,
         budget=budget,
@@ -78,8 +87,7 @@ def judge(
         track=track,
     )
     print_json(judged.to_dict()) if as_json else results.print_judged(judged, dry_run=dry_run)
-    usage = judged.account
-    if error := usage.error or (None if usage.labelled else usage.last_failure):
+    if error := judged.account.failure:
         fail(f"{error}. The answers so far are stored.")
         raise typer.Exit(Exit.BAD_INPUT)
 

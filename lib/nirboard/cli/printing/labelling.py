@@ -8,16 +8,20 @@ from nirboard.cli.console import TerminalProgress, err, fail, out, plain
 
 if TYPE_CHECKING:
     from nirboard.review.export import Exported
-    from nirboard.review.judge.judge_turns import Judged
+    from nirboard.review.judge.sitting import Judged
     from nirboard.review.sampling.draw import Drawn, Imported
 
 _PROBLEMS_SHOWN = 20
 
 
 def print_drawn(drawn: "Drawn") -> None:
+    turns = (
+        f"{drawn.turns:,} turns in {drawn.sessions:,} random sessions, "
+        f"then {drawn.uncertain_turns:,} uncertain turns"
+    )
+    tasks = f"{drawn.tasks:,} random tasks"
     _say(
-        f"Sample {drawn.sample}: {drawn.turns:,} turns in {drawn.sessions:,} random sessions, "
-        f"then {drawn.uncertain_turns:,} uncertain turns.",
+        f"Sample {drawn.sample}: {tasks if drawn.tasks else turns}.",
         f"Label it in a browser:     {drawn.page}",
         f"Or in a spreadsheet:       {drawn.sheet}",
         "Both hold conversation text. When done: nirboard review --import FILE",
@@ -32,7 +36,7 @@ def print_imported(imported: "Imported") -> None:
     if imported.forgotten:
         _say(f"Left out, as their turns are no longer in the lake: {imported.forgotten:,}.")
     if imported.blank:
-        _say("A turn to which no label applies needs a mark in the column `none`.")
+        _say("A row to which no label applies needs a mark in the column `none`.")
 
 
 def explain_problems(path: Path, problems: Sequence[str]) -> None:
@@ -46,18 +50,22 @@ def explain_problems(path: Path, problems: Sequence[str]) -> None:
 def print_judged(judged: "Judged", *, dry_run: bool) -> None:
     account = judged.account
     if dry_run:
-        _say(f"Turns that a run would send: {judged.turns:,}. Nothing was sent.")
-    elif not judged.turns:
-        _say("No turn is waiting for the judge.")
+        _say(f"Turns that a run would send: {judged.turns:,}. Tasks: {judged.tasks:,}.")
+        _say("Nothing was sent.")
+    elif not (judged.turns or judged.tasks):
+        _say("No turn or task is waiting for the judge.")
     else:
         _say(
-            f"Turns model-labelled: {account.labelled:,}. Unusable answers: {account.unusable:,}. "
+            f"Turns and tasks model-labelled: {account.labelled:,}. "
+            f"Unusable answers: {account.unusable:,}. "
             f"Failed requests: {account.failed:,}. Tokens: {account.tokens:,}."
         )
         if account.last_failure and account.labelled and not account.error:
             _say(f"The last failure: {account.last_failure}.")
         if judged.more:
-            _say("Some turns are left; the next run takes them up.")
+            _say("Some are left; the next run takes them up.")
+        if account.labelled:
+            _say("To see the board with these labels: nirboard leaderboard")
 
 
 def warn_of_export(exported: "Exported", *, whole: bool) -> None:

@@ -120,7 +120,7 @@ def _check_independence(corpus: Corpus, sample: Sample, earlier: Sequence[Measur
             "cannot test it; draw a new one with `nirboard review`"
         )
     events = table.event_frame(lake.spark, (item.event for item in sample.items()))
-    older = table.all_labels(lake).where(F.col("time") < F.lit(trained))
+    older = table.turn_labels(lake).where(F.col("time") < F.lit(trained))
     if seen := events.join(older, "event", "left_semi").count():
         return [
             f"The classifier may have been trained on {seen:,} of this sample's turns, which "
@@ -202,6 +202,7 @@ def rescore(
 
 
 def _rescored(corpus: Corpus, sessions: DataFrame, other: Configuration) -> DataFrame:
-    scored = score_sessions(corpus.events_of(sessions.where(~F.col("frozen"))), other.scoring())
+    events = corpus.events_of(sessions.where(~F.col("frozen")))
+    scored = score_sessions(table.with_judged(corpus.workspace, events), other.scoring())
     fresh = scored.where(F.isnotnull("counts")).select("counts.*")
     return with_attendance(fresh.unionByName(sessions.where("frozen"), allowMissingColumns=True))

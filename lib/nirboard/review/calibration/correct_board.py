@@ -1,13 +1,9 @@
 """Joins a sample's labels to the lake, and corrects a board with them."""
 
-from collections.abc import Sequence
-
-import pyarrow as pa
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.board.build import metrics_for
-from nirboard.board.spark_sessions import SparkSessions
 from nirboard.errors import InputError
 from nirboard.events import VERDICT_KINDS
 from nirboard.lake.sessions import began_in
@@ -18,7 +14,6 @@ from nirboard.review.calibration.correction import (
     CONFIRMED,
     LabelCorrection,
     correctable,
-    never_negative,
 )
 from nirboard.review.calibration.labelled import LabelledSample
 from nirboard.review.corpus import Corpus, can_be_drawn
@@ -26,8 +21,6 @@ from nirboard.review.labels import as_labels
 from nirboard.review.sampling.sample import Population, Sample
 from nirboard.stats import Metric, Metrics
 from nirboard.time_range import TimeRange
-
-_ERRORS = pa.schema({"session": pa.string(), "error": pa.float64()})
 
 
 def choose_sample(corpus: Corpus, name: str | None) -> Sample:
@@ -102,25 +95,20 @@ def correct_board(
         corrected = _with_column(corrected, twins[name].numerator, metric, correction)
 
     window = window_of(sample.population)
+    columns = tuple(twin.numerator for twin in twins.values())
     return beside(
         corpus.board(sessions, metrics, window),
-        corpus.board(corrected, Metrics(metrics=twins, scores={}), window, _CorrectedSessions),
+        corpus.board(corrected, Metrics(metrics=twins, scores={}), window, columns),
     )
-
-
-class _CorrectedSessions(SparkSessions):
-    def first_pass(self, values: Sequence[str]) -> pa.Table:
-        return never_negative(super().first_pass(values), values)
 
 
 def _with_column(
     sessions: DataFrame, name: str, metric: Metric, correction: LabelCorrection
 ) -> DataFrame:
-    errors = pa.table([list(correction.errors), list(correction.errors.values())], schema=_ERRORS)
     value = correction.apply(
-        F.col(metric.numerator), _is_open(metric).cast("double"), F.coalesce("error", F.lit(0.0))
+        F.col(metric.numerator), _is_open(metric).cast("double"), F.col("error")
     )
-    joined = sessions.join(sessions.sparkSession.createDataFrame(errors), "session", "left")
+    joined = table.with_amounts(sessions, {"error": correction.errors})
     return joined.withColumn(name, value).drop("error")
 
 

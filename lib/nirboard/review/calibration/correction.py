@@ -1,4 +1,4 @@
-"""Corrects the NIR with people's labels, by prediction-powered inference.
+"""Corrects a board with a random sample of labels, by prediction-powered inference.
 
 Every session gets a prediction of what people would say, from what the detectors said. Labelled
 sessions add the prediction's error, over their chance of being labelled. Each model's mean is then
@@ -11,14 +11,11 @@ from dataclasses import dataclass
 from typing import Any, Final, Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from nirboard.events import Event
 from nirboard.review.labels import Guide, as_signals
 from nirboard.signals.verdict import Verdicts
 from nirboard.stats import Metric, Metrics
-from nirboard.stats.sums.sessions import value_field
 
 CONFIRMED: Final = "confirmed"
 
@@ -62,7 +59,7 @@ def by_people(turns: Iterable[Iterable[str]], guide: Guide) -> dict[str, float]:
 
 @dataclass(frozen=True)
 class Observation:
-    """One column of one labelled session."""
+    """One column of one labelled session, or of one labelled task in a session."""
 
     session: str
     detected: float
@@ -91,25 +88,21 @@ class LabelCorrection:
         design = np.column_stack([root, root * detected])
         intercept, tilt = np.linalg.lstsq(design, root * (labelled - detected))[0]
         errors = (labelled - intercept - (1 + tilt) * detected) / chance
-        sessions = (seen.session for seen in observations)
-        return cls(
-            float(intercept), float(1 + tilt), dict(zip(sessions, errors.tolist(), strict=True))
-        )
+        by_session = by_sessions(observations, errors.tolist())
+        return cls(float(intercept), float(1 + tilt), by_session)
 
-    def apply(self, detected: Any, checkable: Any, error: Any) -> Any:
+    def apply(self, detected: Any, checkable: Any, error: Any, units: Any = 1) -> Any:
         """Return each session's corrected value, in arithmetic fit for numpy and Spark.
 
         `checkable` is 1 if the session could have been labelled, and `error` is 0 unless it was.
+        Where tasks were labelled, `detected` is a sum over the session's `units` of them.
         """
-        return detected + checkable * (detected * (self.slope - 1) + self.intercept) + error
+        return detected + checkable * (detected * (self.slope - 1) + units * self.intercept) + error
 
 
-def never_negative(first_pass: pa.Table, values: Sequence[str]) -> pa.Table:
-    """Raise each value's minimum in a first pass to 0.
-
-    A corrected session can be below 0 but its rate cannot, so the estimator may give an NIR.
-    """
-    for name in (f"{value_field(place)}_min" for place in range(len(values))):
-        least = pc.max_element_wise(first_pass[name], 0.0, skip_nulls=False)
-        first_pass = first_pass.drop_columns(name).append_column(name, least)
-    return first_pass
+def by_sessions(observations: Sequence[Observation], values: Iterable[float]) -> dict[str, float]:
+    """Add up a value of each observation by its session."""
+    totals: dict[str, float] = {}
+    for seen, value in zip(observations, values, strict=True):
+        totals[seen.session] = totals.get(seen.session, 0.0) + value
+    return totals

@@ -1,1 +1,1 @@
-"""Has a language model label turns."""
+"""Has a language model label turns and tasks."""

@@ -14,6 +14,7 @@ from nirboard.formats.containers.cells import find_header, read_rows
 from nirboard.formats.containers.forms import form_of
 from nirboard.review.sampling.sample import Sample, SampledTurn
 from nirboard.review.sampling.sheet import ITEM, NONE, NOT_ASKED
+from nirboard.review.tasks import DELIVERED, FAILED
 
 _YES: Final = {"x", "×", "✓", "✔", "√", "1", "y", "yes", "true", "wahr", "vrai", "是"}
 _NO: Final = {"0", "n", "no", "false", "falsch", "faux", "-", "否"}
@@ -70,6 +71,8 @@ def _answer(row: Mapping[str, str], sample: Sample, item: SampledTurn) -> Answer
     asked = [name for name in sample.ratings if row.get(name, "") not in ("", NOT_ASKED)]
     if labels and none:
         raise ValueError(f"both {NONE} and {labels[0]} are marked; clear one")
+    if item.case.draw == "task" and {DELIVERED, FAILED} <= set(labels):
+        raise ValueError(f"both {DELIVERED} and {FAILED} are marked; clear one")
     if asked and not item.takes_ratings:
         raise ValueError(f"{asked[0]} is asked only on the last row of a whole session; move it")
     # Untouched checkboxes say "false" in every column, `none` included.

@@ -1,8 +1,8 @@
 """Draws a blind sample for people to label, and takes their labels back."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from pathlib import Path
 
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
@@ -18,8 +18,10 @@ from nirboard.review.corpus import Corpus, can_be_drawn, collect_turns
 from nirboard.review.labels import Label
 from nirboard.review.sampling.answers import Answer, Answers
 from nirboard.review.sampling.page import render_page
-from nirboard.review.sampling.sample import Population, Sample, arrange, sample_name
-from nirboard.review.sampling.sheet import render_sheet
+from nirboard.review.sampling.sample import Case, Population, Sample, arrange, sample_name
+from nirboard.review.sampling.sheet import render_sheet, render_task_sheet
+from nirboard.review.sampling.tasks import draw_tasks, read_tasks
+from nirboard.review.tasks import ReviewTask
 from nirboard.review.turns import ReviewTurn
 
 
@@ -31,6 +33,7 @@ class Drawn(Result):
     uncertain_turns: int
     page: str
     sheet: str
+    tasks: int = 0
 
 
 @dataclass(frozen=True)
@@ -66,8 +69,36 @@ def draw_sample(corpus: Corpus, *, as_of: datetime | None) -> Drawn:
         ratings=tuple(settings.ratings),
         cases=arrange(name, random, chances, uncertain),
     )
-    page, sheet = _write(corpus, sample, [blindfold.cover(t) for t in (*random, *uncertain)])
-    return Drawn(name, len(chances), len(random), len(uncertain), str(page), str(sheet))
+    turns = {turn.event: blindfold.cover(turn) for turn in (*random, *uncertain)}
+    files = _write(corpus, sample, turns, render_sheet(sample, turns))
+    return Drawn(name, len(chances), len(random), len(uncertain), *files)
+
+
+def draw_task_sample(corpus: Corpus, per_model: int, *, as_of: datetime | None) -> Drawn:
+    """Draw so many of each model's tasks, for people to say how they ended."""
+    workspace = corpus.workspace
+    with workspace.step("Drawing a sample of tasks"):
+        selection = corpus.select(as_of)
+        population, of_turns = _describe(corpus, selection)
+        name = sample_name(of_turns, "tasks", per_model)
+        audit(workspace.home, "review", sample=name)
+        drawn = draw_tasks(corpus, selection.sessions.frame, share=0, least=per_model)
+        tasks = {task.event: task for task in read_tasks(corpus, drawn)}
+    if not tasks:
+        raise InputError("there is nothing to review: no attended task still has its text")
+    sample = Sample(
+        name=name,
+        drawn=datetime.now(UTC),
+        population=population,
+        labels=tuple(corpus.settings.outcomes.labels),
+        ratings=(),
+        cases=tuple(
+            Case(draw="task", probability=task.probability, events=(task.event,), turns=task.turns)
+            for task in tasks.values()
+        ),
+    )
+    files = _write(corpus, sample, tasks, render_task_sheet(sample, tasks))
+    return Drawn(name, len({task.session for task in tasks.values()}), 0, 0, *files, len(tasks))
 
 
 def _describe(corpus: Corpus, selection: Selection[SparkTable]) -> tuple[Population, str]:
@@ -126,16 +157,18 @@ def _why_nothing(population: Population) -> str:
     )
 
 
-def _write(corpus: Corpus, sample: Sample, turns: list[ReviewTurn]) -> tuple[Path, Path]:
+def _write(
+    corpus: Corpus, sample: Sample, shown: Mapping[int, ReviewTurn | ReviewTask], rows: str
+) -> tuple[str, str]:
     home = corpus.workspace.home
     page, sheet = (sample.folder(home) / f"review.{kind}" for kind in ("html", "csv"))
-    by_event, sessions = {turn.event: turn for turn in turns}, {turn.session for turn in turns}
+    sessions = {item.session for item in shown.values()}
     if all(known.name != sample.name for known in Sample.all_in(home)):
         sample.save(home)
-    write_page(home, page, sessions, [render_page(sample, by_event, corpus.settings)])
+    write_page(home, page, sessions, [render_page(sample, shown, corpus.settings)])
     if not sheet.exists():  # it may hold someone's labels
-        write_page(home, sheet, sessions, [render_sheet(sample, by_event)])
-    return page, sheet
+        write_page(home, sheet, sessions, [rows])
+    return str(page), str(sheet)
 
 
 def import_answers(corpus: Corpus, answers: Answers) -> Imported:
@@ -146,16 +179,13 @@ def import_answers(corpus: Corpus, answers: Answers) -> Imported:
         places = corpus.events.select(F.col("id").alias("event"), "session")
         found = places.join(wanted, "event", "left_semi").collect()
         sessions = {row["event"]: row["session"] for row in found}
-        stored = table.collect_labels(
-            table.standing_labels(lake).join(wanted, "event", "left_semi")
-        )
+        by_people = table.all_labels(lake).where(F.col("labelled_by") == "people")
+        earlier = table.list_labels(by_people.join(wanted, "event", "left_semi").orderBy("time"))
+        stored = {(label.event, label.turns): replace(label, time=now) for label in earlier}
         kept = [answer for answer in answers.given if answer.item.event in sessions]
-        labels = {a.item.event: _label(a, sessions[a.item.event], now) for a in kept}
-        new = [
-            label
-            for event, label in labels.items()
-            if event not in stored or replace(stored[event], time=now) != label
-        ]
+        given = (_label(answer, sessions[answer.item.event], now) for answer in kept)
+        labels = {(label.event, label.turns): label for label in given}
+        new = [label for subject, label in labels.items() if stored.get(subject) != label]
         table.add_labels(lake, new)
     forgotten = len(answers.given) - len(kept)
     return Imported(len(new), len(kept) - len(new), answers.blank, forgotten, answers.problems)
@@ -172,4 +202,5 @@ def _label(answer: Answer, session: str, time: datetime) -> Label:
         sample=answer.sample,
         draw=answer.item.case.draw,
         probability=answer.item.case.probability,
+        turns=answer.item.case.turns,
     )

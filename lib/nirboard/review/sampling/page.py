@@ -9,10 +9,13 @@ from jinja2 import PackageLoader
 from nirboard.pages import content_security_policy, make_environment
 from nirboard.review.sampling.sample import Sample
 from nirboard.review.settings import ReviewSettings
+from nirboard.review.tasks import ReviewTask
 from nirboard.review.turns import ReviewTurn
 
 
-def render_page(sample: Sample, turns: Mapping[int, ReviewTurn], settings: ReviewSettings) -> str:
+def render_page(
+    sample: Sample, turns: Mapping[int, ReviewTurn | ReviewTask], settings: ReviewSettings
+) -> str:
     """Render the page on which people label a sample.
 
     Conversation text goes only into escaped elements, and the script never reads it.
@@ -23,6 +26,7 @@ def render_page(sample: Sample, turns: Mapping[int, ReviewTurn], settings: Revie
         sample=sample,
         cases=[list(items) for _, items in groupby(sample.items(), attrgetter("case_number"))],
         turns=turns,
+        of_tasks=sample.cases[0].draw == "task",
         settings=settings,
         style=style,
         script=script,

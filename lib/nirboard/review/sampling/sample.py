@@ -31,11 +31,12 @@ class Population(BaseModel, frozen=True):
 
 
 class Case(BaseModel, frozen=True):
-    """The turns of one random session, or one uncertain turn."""
+    """The turns of one random session, one uncertain turn, or the opening of one task."""
 
     draw: Draw
     probability: float | None
     events: tuple[int, ...]
+    turns: int | None = None  # of a task
 
 
 @dataclass(frozen=True)

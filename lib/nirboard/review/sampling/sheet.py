@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Final
 
 from nirboard.review.sampling.sample import Sample
+from nirboard.review.tasks import ReviewTask
 from nirboard.review.turns import ReviewTurn
 
 if TYPE_CHECKING:
@@ -45,6 +46,18 @@ def render_answers(sample: Sample, answers: Iterable["Answer"]) -> str:
         marks = [not answer.labels, *(label in answer.labels for label in sample.labels)]
         ratings = [answer.ratings.get(name) for name in sample.ratings]
         rows.writerow([answer.item.name, *("x" if mark else "" for mark in marks), *ratings])
+    return sheet.getvalue()
+
+
+def render_task_sheet(sample: Sample, tasks: Mapping[int, ReviewTask]) -> str:
+    """Write one row for each task, with an empty column for each label."""
+    sheet = io.StringIO()
+    sheet.write("\N{BYTE ORDER MARK}")
+    rows = csv.writer(sheet)
+    rows.writerow([ITEM, "task", NONE, *sample.labels])
+    for item in sample.items():
+        said = "\n\n".join(_cell(*message) for message in tasks[item.event].messages)
+        rows.writerow([item.name, said[:_CELL_LIMIT], *[""] * (1 + len(sample.labels))])
     return sheet.getvalue()
 
 

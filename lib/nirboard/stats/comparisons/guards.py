@@ -77,6 +77,8 @@ def silence_readings(measures: Mapping[str, Measure], cells: Cells) -> dict[_Sil
     if SUCCESS not in measures or FEEDBACK_RATE not in measures:
         return {}
     usual, verdicts = measures[SUCCESS], measures[FEEDBACK_RATE].parts[0]
+    if usual.parts[0].numerator in cells.plan.corrected:  # a random sample speaks for the silent
+        return {}
     if cells.raw[usual.parts[0].denominator].sum() == cells.raw[verdicts.denominator].sum():
         return {}
     among_all = usual.parts[0].changed(denominator=verdicts.denominator)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from nirboard.config import StatisticsSettings
@@ -59,6 +59,7 @@ class FirstPass:
     delay: Extent
     values: dict[str, Extent]
     covariates: dict[str, Extent]
+    corrected: tuple[str, ...] = ()
 
     @property
     def sessions(self) -> int:
@@ -115,7 +116,11 @@ def take_first_pass(sessions: Sessions, metrics: Metrics) -> FirstPass:
         delay=Extent.of("delay", rows),
         values={name: Extent.of(value_field(i), rows) for i, name in enumerate(metrics.columns)},
         covariates={name: Extent.of(f, rows) for f, name in columns.covariate_fields.items()},
+        corrected=columns.corrected,
     )
+    for name in first_pass.values.keys() & columns.corrected:
+        extent = first_pass.values[name]
+        first_pass.values[name] = replace(extent, low=0, high=extent.magnitude)
     _check_values(first_pass, metrics)
     _check_probability(first_pass.probability, columns.probability)
     if columns.mass is not None and first_pass.sessions:

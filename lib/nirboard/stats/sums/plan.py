@@ -91,6 +91,7 @@ class Plan:
     survey: Survey
     by_repository: bool
     unaided: tuple[str, ...]  # the values that are summed once more, without rescued sessions
+    corrected: tuple[str, ...] = ()  # the values that a random sample of labels has corrected
     facets: Mapping[str, Sequence[str]] = field(default_factory=dict)  # the levels kept apart
 
     def split_by(self, facets: Mapping[str, Sequence[str]], metrics: Metrics) -> Self:
@@ -202,6 +203,7 @@ def make_plan(
         survey=survey,
         by_repository=clusters.within_person or is_alone,
         unaided=tuple(leads) if first_pass.switches.high else (),
+        corrected=first_pass.corrected,
     )
     _check_range(plan, first_pass)
     return plan

@@ -38,7 +38,8 @@ class Columns:
     `model` is the treatment, whatever that is. `covariates` are numbers for CUPED, `balance` holds
     labels that the models must share alike, and `by` the drill-downs. `bins` turns a number into a
     label. `switches` counts the times that another model took a session over. `length` is that of
-    the opening request, and `delay` the seconds until the verdict.
+    the opening request, and `delay` the seconds until the verdict. Labels have corrected the
+    columns in `corrected`, so a session can be below 0 in them although no rate can.
     """
 
     model: str = "model"
@@ -56,6 +57,7 @@ class Columns:
     covariates: tuple[str, ...] = ()
     balance: tuple[str, ...] = ()
     by: tuple[str, ...] = ()
+    corrected: tuple[str, ...] = ()
     bins: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
     @property
