@@ -1,12 +1,14 @@
 """Evidence and reproduction of one run, before and after the lake moves on. The order matters."""
 
 import json
+import shlex
 import stat
 import tarfile
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from bs4 import BeautifulSoup
 
 from nirboard.audit.reproduce import Discrepancy, compare
 from nirboard.privacy.pages import pages_showing
@@ -70,6 +72,24 @@ def test_evidence_counts_what_the_board_counted(week):
         assert "zebra" not in everything_under(week.home / shared)
 
 
+def test_the_report_gives_causes_and_a_command_that_writes_tasks_to_browse(week):
+    causes = [one for one in week.run.json["causes"] if one["of"] == "rework"]
+    config = week.folder / "config"
+    arguments = (week.folder / "first.jsonl", "--config", config, "--window", "1d", "--json")
+    previewed = nirboard("preview", *arguments, "--report", week.folder / "preview.html").json
+    assert {one["model"] for one in causes} == {"good", "poor"}
+    assert week.run.json["causes"] == previewed["causes"]
+
+    report = BeautifulSoup(Path(week.run.json["report"]).read_text(), "html.parser")
+    found = nirboard(*shlex.split(report.select_one("#why code").text)[1:], "--json").json
+
+    page = Path(found["page"])
+    assert {task["fared"] for task in found["exhibits"]} == {"failed", "redone", "good"}
+    assert (found["sessions"], found["warnings"]) == (32, [])
+    assert "This decided it." in page.read_text()
+    assert page in pages_showing(week.home, ["poor-2"])
+
+
 def test_mistakes_list_the_choices(week):
     def refused(*arguments):
         return nirboard("evidence", *arguments, *week.at, expect=2).err
@@ -78,7 +98,7 @@ def test_mistakes_list_the_choices(week):
     assert "'good', 'poor'" in refused("--signal", "praise", "--model", "pour")
     assert "'scenario=chat'" in refused("--signal", "praise", "--slice", "chat")
     assert "is for sharing" in refused("--signal", "praise", "--html", report)
-    assert "shell_error" in refused()
+    assert "shell_error" in refused("--signal", "shell")
     assert week.run.json["run_id"][:8] in refused("--signal", "praise", "--run", "zz")
 
 

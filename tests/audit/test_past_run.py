@@ -18,8 +18,7 @@ def test_the_allocations_history_and_the_boards_settings_come_from_the_record(tm
     file = tmp_path / "allocation.json"
     nirboard("allocate", "--allocation", file, "--shares", "a=0.9,b=0.1", "--stratum", "scenario")
     nirboard("allocate", "--allocation", file, "--shares", "a=1", "--only", "coding")
-    flags = {"routing": {"file": str(file)}, "board": {"bins": {"turns": [3]}}}
-    then = Configuration.load(flags=flags)
+    then = Configuration.load(allocation=file).changed(board={"bins": {"turns": [3]}})
     record = json.loads(json.dumps(then.for_the_record()))
     file.unlink()
 

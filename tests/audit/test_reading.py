@@ -142,7 +142,7 @@ def test_a_log_steers_neither_the_terminal_nor_the_page(capsys):
     assert "\nSession forged" not in shown
     assert "[bold]<script>x</script>[a]\n     │ Session forged" in shown
     assert "⟦Great job⟧" in shown
-    assert not page.select("script, [src], [href]")
+    assert [tag.parent.name for tag in page.select("script, [src], [href]")] == ["head", "body"]
     assert [mark.text for mark in page.select("mark")] == ["Great job"]
 
 

@@ -16,7 +16,7 @@ from nirboard.lake.forgotten import Listed, Register
 from nirboard.privacy import DEMO_KEY
 from nirboard.privacy.pages import register_page
 from nirboard.progress import Progress
-from nirboard.report.evidence import sessions_command
+from nirboard.report.commands import Commands
 from nirboard.report.markdown import as_text
 from nirboard.review.sampling.answers import read_answers
 from nirboard.review.sampling.sample import Case, Population, Sample
@@ -59,21 +59,23 @@ def test_a_short_id_is_not_looked_for_inside_names(user):
     assert traces_of(user, "/logs/2026/1/kim-lee-part-1.jsonl").renames == []
 
 
-def write_report(folder, *lists):
+def write_report(folder, *lists, options=()):
+    commands = Commands(SimpleNamespace(options=options))
     alerts = [{"sessions": sessions} for sessions in lists]
     logs.write(folder / "board.json", [{"alerts": alerts, "sources": ["/logs/akimura77"]}])
-    codes = [f"<code>{escape(sessions_command(sessions))}</code>" for sessions in lists]
+    codes = [f"<code>{escape(commands.sessions(sessions))}</code>" for sessions in lists]
     return logs.write(folder / "index.html", codes)
 
 
-def test_alerts_lose_the_forgotten_sessions_and_keep_the_others(tmp_path):
-    page = write_report(tmp_path / "run", ["1", "10"], ["kim's"], ["10"])
+@pytest.mark.parametrize("options", [[], ["--home", "/data/1"]])
+def test_alerts_lose_the_forgotten_sessions_and_keep_the_others(tmp_path, options):
+    page = write_report(tmp_path / "run", ["1", "10"], ["kim's"], ["10"], options=options)
 
     traces_of("kim", sessions={"1", "kim's"}).clean_folder(tmp_path)
 
     alerts = json.loads(page.with_name("board.json").read_text())["alerts"]
     assert [alert["sessions"] for alert in alerts] == [["10"], [], ["10"]]
-    assert page.read_text().count("<code>nirboard evidence 10</code>") == 2
+    assert page.read_text().count(" ".join(["<code>nirboard evidence", *options, "10<"])) == 2
     assert "kim" not in page.read_text()
 
 

@@ -11,6 +11,7 @@ from nirboard.events import Rejection
 from nirboard.monitor.alert import Monitoring
 from nirboard.report.summary import RunSummary
 from nirboard.stats import ArrowSessions, Columns, Metrics, leaderboard
+from tests.stats.boards import randomised
 
 METRICS = ConfigFiles().load(Metrics, "metrics.yaml")
 
@@ -35,9 +36,9 @@ class Check:
     is_vacuous: bool = False
 
 
-def sessions_of(models, scenarios=("coding", "chat"), verdicts=True):
+def sessions_of(models, scenarios=("coding", "chat"), verdicts=True, seed=0):
     """`models` maps a name to its success rate and its number of sessions."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     rates, sizes = zip(*models.values(), strict=True)
     chance, size = np.repeat(rates, sizes), sum(sizes)
     success, ones = (rng.random(size) < chance) * verdicts, np.ones(size)
@@ -64,6 +65,12 @@ def sessions_of(models, scenarios=("coding", "chat"), verdicts=True):
     return ArrowSessions(pa.table(columns), Columns(strata=("scenario",)))
 
 
+def evenly_routed(models, **facts):
+    """The options of a board whose router gave each model the same chance."""
+    shares = dict.fromkeys(models, 1 / len(models))
+    return randomised(routing={"periods": [{"shares": shares}]}, **facts)
+
+
 def summary_of(sessions, options=None, **changes):
     board = leaderboard(sessions, METRICS, ConfigFiles().settings().statistics, **options or {})
     summary = RunSummary(
@@ -79,7 +86,6 @@ def summary_of(sessions, options=None, **changes):
         canaries=[],
         monitoring=Monitoring(),
         quality_history=None,
-        failed_before=[],
         detector_accuracy=None,
         track="live",
         window="the 28 days to 2026-09-27 22:41 UTC",

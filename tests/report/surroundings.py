@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 from nirboard.canary.result import Bound, CanaryResult
 from nirboard.monitor.alert import Alert, Monitoring, Resolution
+from nirboard.report.causes import Cause
 from nirboard.report.summary import PastBoard, ReconciliationLine
 from nirboard.review.calibration.accuracy import Accuracy, Change, Rate
-from nirboard.review.calibration.comparison import Beside
 from nirboard.stats.comparisons.tracks import OtherTrack
 
 AS_OF = datetime(2026, 9, 27, 22, 41, tzinfo=UTC)
@@ -28,6 +28,7 @@ def surrounded(summary):
         as_of=summary.as_of or AS_OF,
         history=summary.history
         or [PastBoard("earlier", AS_OF - timedelta(weeks=n), overall) for n in (2, 1)],
+        causes=[Cause(first.model, "errors", "Bad path", 3, 1, {last.model: 3}, {last.model: 2})],
         reconciliation=[
             ReconciliationLine("Records read", 91_003),
             ReconciliationLine("Could not be read", -3, change=True),
@@ -91,6 +92,5 @@ def calibration(row):
         "simulated": False,
         "accuracy": list(map(asdict, rows)),
         "drift": [asdict(Change("praise", "precision", 0.99, 0.9, -0.2, -0.01, drifted=True))],
-        "corrected": [asdict(Beside(row, replace(row, nir=None)))],
         "warnings": [],
     }

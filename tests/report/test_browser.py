@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
@@ -29,6 +30,11 @@ SORT_EVERYTHING = """() => [...document.querySelectorAll("th[data-first]")].flat
       names,
     };
   }))"""
+
+GAPS_BETWEEN_LABELS = """() => [...document.querySelectorAll("text.middle + text.middle")]
+  .filter((label) => label.checkVisibility())
+  .map((label) => label.getBoundingClientRect().left
+    - label.previousElementSibling.getBoundingClientRect().right)"""
 
 # As MLflow's artifact viewer does it.
 SANDBOX = """(html) => {
@@ -67,6 +73,7 @@ def visit(report):
                 page.on(event, lambda problem: problems.append(str(problem)))
             context.on("request", lambda request: requests.append(request.url))
             page.goto(path.as_uri())
+            page.evaluate("document.querySelectorAll('.part').forEach((part) => part.open = true)")
             yield page
         assert problems == []
         assert [url for url in requests if not url.startswith("blob:")] == [path.as_uri()]
@@ -131,6 +138,34 @@ def test_the_filter_ranks_again_and_keeps_the_baseline(visit, summary, scripts):
         assert shown(page, f"{BOARD} td.nir") == kept
 
 
+def test_under_the_filter_a_scenario_names_no_model_that_is_hidden(visit):
+    with visit() as page:
+        page.get_by_role("tab", name="coding").click()
+        panel = page.locator("#board .panel").filter(visible=True)
+        assert "rare" in panel.inner_text()
+        page.get_by_role("switch").check()
+        words = panel.inner_text()
+        assert "=1+1" in shown(page, "#board .caption .result")[0]
+        assert not [name for name in (AWKWARD[0], AWKWARD[2], "rare", "llama-0b") if name in words]
+
+
+@pytest.mark.parametrize("width", [1100, 1280, 1920])
+def test_in_a_wide_font_every_column_shows_and_no_labels_collide(visit, summary, report, width):
+    rows = [
+        replace(r, anchored=0.1, anchored_low=-0.15, anchored_high=0.25) for r in summary.board.rows
+    ]
+    planted = {"success": {row.model: 0.1 for row in rows if row.rank}}
+    widest = replace(summary, board=replace(summary.board, rows=rows), planted=planted)
+    (path := report.with_name("widest.html")).write_text(render(widest), encoding="utf-8")
+    with visit(path, viewport={"width": width, "height": 900}) as page:
+        page.evaluate("document.body.style.fontFamily = 'DejaVu Sans'")
+        assert page.locator(f"{BOARD} thead :is(.truth, .anchored)").count() == 2
+        assert page.locator(BOARD).evaluate("(t) => t.scrollWidth <= t.parentElement.clientWidth")
+        gaps = page.evaluate(GAPS_BETWEEN_LABELS)
+        assert len(gaps) > 2
+        assert min(gaps) > 2
+
+
 def test_without_scripts_and_in_print_every_panel_is_there(visit):
     with visit(java_script_enabled=False) as page:
         everything = len(shown(page, ".panel > h3"))
@@ -167,8 +202,7 @@ def test_the_page_works_in_a_sandbox_and_offers_no_link_that_would_fail(visit, r
     with visit(host) as page:
         page.evaluate(SANDBOX, report.read_text(encoding="utf-8"))
         frame = page.frame_locator("iframe")
+        frame.get_by_role("heading", name="Ranks").click()
         frame.locator("#scenario-1-tab").click()
         assert frame.locator("#scenario-1").is_visible()
-        frame.get_by_role("link", name="Exports").click()
-        assert frame.locator("#lineage").evaluate("(e) => e.getBoundingClientRect().top") < 600
-        assert frame.locator("a:not([href^='#'])[href]").count() == 0
+        assert frame.locator("a[href]").count() == 0

@@ -120,7 +120,7 @@ def test_a_failed_gate_leaves_a_summary_and_no_table(summary, tmp_path):
     checks = [Check("reads", "Few records are rejected.", "critical", False, "40%")]
     write_exports(replace(summary, board=None, checks=checks), tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == ["summary.md"]
-    assert "Few records are rejected. Observed: 40%" in (tmp_path / "summary.md").read_text()
+    assert "Few records are rejected. Found: 40%" in (tmp_path / "summary.md").read_text()
 
 
 def test_a_board_with_no_rows_gives_tables_with_no_rows(summary, tmp_path):

@@ -6,13 +6,12 @@ from dataclasses import replace
 
 import pytest
 import typer
-from bs4 import BeautifulSoup
 
 from nirboard.cli.commands.audit import evidence, reproduce
 from nirboard.events import Rejection
-from nirboard.report.page import render
 from nirboard.report.summary import ReconciliationLine
 from nirboard.words import percent
+from tests.report.pages import first_screen, page_of, texts
 from tests.report.summaries import AWKWARD, METRICS, Check, sessions_of, summary_of
 from tests.report.surroundings import surrounded
 
@@ -25,15 +24,6 @@ def summary():
     return summary_of(sessions_of(models))
 
 
-def page_of(summary, **changes):
-    return BeautifulSoup(render(replace(summary, **changes)), "html.parser")
-
-
-def texts(node, selector):
-    found = (element.get_text() for element in node.select(selector))
-    return [" ".join(text.replace("\N{MINUS SIGN}", "-").split()) for text in found]
-
-
 def overall(summary, metric="success"):
     return [row for row in summary.board.rows if (row.metric, row.slice) == (metric, "all")]
 
@@ -43,11 +33,9 @@ def test_the_lead_board_shows_the_figures_of_each_row(summary):
     line = page.select_one("#board tbody tr")
     nir = [percent(x, signed=True) for x in (top.nir, top.nir_low, top.nir_high)]
     feedback = next(row for row in overall(summary, "feedback_rate") if row.model == "good")
-    assert texts(page, "h1") == ["good had the best figure of 3 on success."]
-    assert nir[0] in texts(page, ".standfirst")[0]
     assert texts(line, ".rank, .model") == ["1 1–1", "good"]
     assert texts(line, ".nir") == ["{} {} to {}".format(*nir)]
-    assert texts(line, ".points b") == [f"{top.points * 100:+.1f} pp"]
+    assert not line.select(".points")  # the gap is given on one scale
     assert texts(line, ".value b") == [percent(top.value)]
     assert texts(line, ".raw") == [percent(top.raw)]
     assert texts(line, ".feedback") == [percent(feedback.raw)]
@@ -98,20 +86,19 @@ def test_only_a_randomised_board_is_called_causal(summary, verdict, heading):
     page = page_of(summary, board=replace(summary.board, verdict=verdict, reasons=["Because."]))
     assert texts(page, ".verdict .badge") == [heading]
     assert "Because." in texts(page, ".verdict p")
-    assert texts(page, "#trust .lede")[0].startswith("Yes" if verdict == "randomised" else "No")
 
 
 def test_a_withheld_nir_plots_points_instead(summary):
     rows = [replace(row, nir=None, nir_low=None, nir_high=None) for row in summary.board.rows]
     page = page_of(summary, board=replace(summary.board, rows=rows))
-    assert texts(page, "#scenario-all thead .main") == ["Points 95% interval"]
+    assert texts(page, "#scenario-all thead .main") == ["Gain 95% interval"]
     assert len(page.select("#scenario-all tbody .mark")) == 3
 
 
 def test_without_verdicts_the_page_says_so_and_leads_with_the_scores():
     sessions = sessions_of({"a": (0.7, 300), "b": (0.4, 300)}, verdicts=False)
     page = page_of(summary_of(sessions, lead=["reliability", "steerability"]))
-    assert "! Success is not measurable" in texts(page, ".callout h2")
+    assert "Success is not measurable" in texts(page, ".alarm > summary")
     assert texts(page, "#scenario-all .caption strong") == ["Reliability.", "Steerability."]
     assert texts(page, "#cost .absent")[0].startswith("Success: No data")
     assert not page.select(".sources")
@@ -133,10 +120,6 @@ def test_a_truth_with_another_baseline_is_not_shown(summary):
 
 
 def test_counts_reconcile(summary):
-    assert texts(page_of(summary), ".ledger td") == [
-        *("91,003", "- 3", "91,000", "12"),
-        *("2,780", "- 10", "- 20", "- 30", "2,720"),
-    ]
     assert texts(page_of(surrounded(summary)), ".ledger td") == ["91,003", "- 3", "+ 40", "91,040"]
 
 
@@ -144,15 +127,15 @@ def test_a_failed_gate_shows_the_reason_and_no_board(summary):
     checks = [Check("reads", "Few records are rejected.", "critical", False, "40%")]
     early = {"lead": [], "track": "", "window": "", "counts": {"records": 5, "rejected": 2}}
     page = page_of(summary, board=None, checks=[*checks, *summary.checks], **early)
-    assert texts(page, "h1")[0].startswith("No board was published")
-    assert "Few records are rejected. Observed: 40%" in texts(page, ".callout")[0]
-    assert "Sessions have a time" not in texts(page, ".callout")[0]
+    assert texts(page, "h1") == ["There is no board to decide on."]
+    assert "Few records are rejected. Found: 40%" in first_screen(page)
+    assert "Sessions have a time" not in first_screen(page)
     assert not page.select(".board")
 
 
 def test_a_board_with_no_rows_still_renders(summary):
     page = page_of(summary, board=replace(summary.board, rows=[], pairs=[]), lead=[])
-    assert texts(page, "h1") == ["These logs hold no data for any metric."]
+    assert texts(page, "h1") == [summary.board.decision.text]
 
 
 def test_markup_from_the_logs_stays_text():
@@ -188,14 +171,16 @@ def test_the_policy_admits_only_the_page_s_own_style_and_script(summary):
 def test_a_part_without_data_says_why(summary):
     page = page_of(summary)
     said = " ".join(texts(page, ".absent"))
-    for hint in ("sessions with times", "earlier board", "models.yaml", "nirboard calibrate"):
+    for hint in ("sessions with times", "earlier board", "nirboard calibrate"):
         assert hint in said
     assert "open_weights" in texts(page, "#board .terms")[0]
 
 
 def test_what_surrounds_the_board_is_shown(summary):
     page = page_of(surrounded(summary))
-    assert texts(page, ".callout h2") == ["✕ 1 alert", "! Tracks disagree"]
+    assert texts(page, ".alarm > summary") == [
+        *("Shell errors rose for rare", "1 data check not met", "Tracks disagree")
+    ]
     assert texts(page, "#watch h4") == [
         "✕ New Shell errors rose for rare",
         "✓ Recovered Complaints are back to normal",
@@ -232,14 +217,16 @@ def test_any_roster_gives_a_whole_page_that_needs_nothing_else(size):
 def test_the_command_line_takes_every_command_on_the_page(summary):
     whole = surrounded(summary)
     alert = replace(whole.monitoring.alerts[0], sessions=["--html", "a; b"])
-    page = page_of(whole, monitoring=replace(whole.monitoring, alerts=[alert]))
+    home = ["--home", "/our logs/home"]
+    page = page_of(whole, options=home, monitoring=replace(whole.monitoring, alerts=[alert]))
     app = typer.Typer()
     for command in (evidence, reproduce):
         app.command()(command)
     known = typer.main.get_command(app).commands
     printed = [shlex.split(code)[1:] for code in texts(page, ".trace code, #lineage code")]
     parsed = [known[name].make_context(name, rest).params for name, *rest in printed]
-    assert (parsed[0]["model"], parsed[0]["signal"]) == ("good", "success")
+    assert (parsed[1]["model"], parsed[1]["signal"]) == ("good", "success")
+    assert {str(given["home"]) for given in parsed} == {home[1]}
     assert ["--html", "a; b"] in [list(given.get("sessions") or ()) for given in parsed]
     assert summary.run_id.startswith(parsed[-1]["run"])
 

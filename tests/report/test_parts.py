@@ -6,18 +6,14 @@ from itertools import combinations
 
 import pytest
 
-from nirboard.report import glance
 from nirboard.report.charts.frontier import Frontier
 from nirboard.report.charts.scatter import Scatter
 from nirboard.report.history import History
-from nirboard.report.outline import Outline
 from nirboard.report.standings import Standings
 from nirboard.report.summary import PastBoard
 from nirboard.stats import Row
-from nirboard.stats.findings import Generation, Movement, Trend
 from nirboard.words import legible, short_names, width
 from tests.report.summaries import METRICS, sessions_of, summary_of
-from tests.report.surroundings import look
 
 NOW = datetime(2026, 9, 27, tzinfo=UTC)
 ROW = Row(metric="success", slice="all", model="a", sessions=500, status="ranked", raw=0.5, rank=1)
@@ -81,56 +77,22 @@ def test_a_line_never_mixes_the_two_kinds_of_nir(summary):
     assert history_of(summary, plain, now=anchored).figure == "nir"
 
 
-def test_a_tie_is_called_a_tie(summary):
-    outline = Outline.of(summary, summary.board)
-    assert not glance.picks(outline, summary.board)
-    first = glance.picks(outline, replace(summary.board, verdict="randomised"))[0]
-    assert (sorted(first.answers), first.basis, first.clear) == (
-        ["a", "b"],
-        "Tied for first",
-        False,
-    )
-
-
-def changes_of(summary, *movements, generations=(), **changes):
-    trend = Trend(before="then", after="now", movements=list(movements), notes=[])
-    board = replace(summary.board, trend=trend, generations=list(generations))
-    summary = replace(summary, board=board, **changes)
-    return glance.changes(summary, Outline.of(summary, board))
-
-
-STILL = Movement(
-    metric="success", model="a", figure="nir", before=-0.1, after=0.2, change=0.3, low=-0.1,
-    high=0.7, moved=False, rank_before=3, rank_after=1, overtook=[], overtaken_by=[],
-)  # fmt: skip
-
-
-def test_only_a_tested_change_is_news(summary):
-    step = {"metric": "success", "model": "a", "predecessor": "b", "indirect": False}
-    unclear = Generation(**step, gain=0.1, low=-0.1, high=0.3)
-    assert changes_of(summary, STILL, generations=[unclear]) == [
-        "No model gained or lost ground on success, and no rank changed, beyond noise."
+@pytest.mark.parametrize(
+    ("ranges", "best", "finding"),
+    [
+        ([(1, 1), (2, 2)], "a", "a is clearly best"),
+        ([(1, 1), (2, 2)], None, "a has the best figure"),
+        ([(1, 2), (1, 2), (3, 3)], None, "Tied for first: a, b"),
+        ([(1, 2), (1, 2)], None, "No clear difference"),
+        ([], None, "Not ranked"),
+    ],
+)
+def test_a_finding_follows_the_rank_ranges(ranges, best, finding):
+    rows = [
+        replace(ROW, model="abc"[place], rank=place + 1, rank_best=low, rank_worst=high)
+        for place, (low, high) in enumerate(ranges)
     ]
-    real = replace(STILL, moved=True, overtook=["c"])
-    worse = Generation(**step, gain=-0.1, low=-0.15, high=-0.05)
-    assert changes_of(summary, real, generations=[worse]) == [
-        "a gained ground on success, from -10.0% to +20.0% against the baseline, and overtook c.",
-        "Over the whole window, a is 10.0 points of NIR behind its predecessor b on success.",
-    ]
-
-
-def test_a_change_in_another_metric_comes_with_its_doubt(summary):
-    fell = replace(STILL, metric="reliability", moved=True, change=-0.1)
-    assert changes_of(summary, STILL, fell)[1:] == [
-        "On reliability, a lost ground; one metric in twenty moves by chance."
-    ]
-
-
-def test_a_canary_is_news_once(summary):
-    canary = replace(look("a", "b"), as_of=NOW - timedelta(days=10))
-    assert "roll back" in changes_of(summary, STILL, canaries=[canary])[-1]
-    history = [PastBoard("run", NOW - timedelta(days=7), [])]
-    assert len(changes_of(summary, STILL, canaries=[canary], history=history)) == 1
+    assert Standings("success", METRICS.metrics["success"], rows, best=best).finding == finding
 
 
 def test_short_names_differ_as_the_long_ones_do():

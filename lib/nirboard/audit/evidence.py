@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial, reduce
 from operator import or_
-from typing import Any
+from typing import Any, get_args
 
-from pyspark.sql import Column, DataFrame, Row
+from pyspark.sql import Column, DataFrame, Row, Window
 from pyspark.sql import functions as F
 
-from nirboard.audit.findings import Evidence, Exhibit, Figure
+from nirboard.audit.findings import Evidence, Exhibit, Fared, Figure
 from nirboard.audit.past_run import RestoredRun
 from nirboard.audit.reading import ExhibitReading, Packed
 from nirboard.audit.subject import Subject, find_subject
+from nirboard.audit.tasks import TaskReading
 from nirboard.board.build import columns_of, metrics_for
 from nirboard.board.spark_sessions import SparkSessions
 from nirboard.configuration import board_name
@@ -41,7 +42,7 @@ _WEIGHTED = re.compile(r"^turns=.*, counted \S+ times$")
 class Question:
     """The number whose sessions are asked for."""
 
-    subject: str  # a signal or a metric
+    subject: str | None  # a signal or a metric; None asks for tasks
     model: str | None  # None takes them all
     slice: str
     run: str | None
@@ -54,7 +55,7 @@ def explain(today: Workspace, question: Question) -> Evidence:
         past = RestoredRun.open(today, question.run, rescore=False)
         config, board = past.workspace.config, past.published("boards").collect()
         metrics = metrics_for(config, str(past.run.track))
-        subject = find_subject(question.subject, config.signals, metrics)
+        subject = find_subject(question.subject or "", config.signals, metrics)
         question, board = _settled(question, past, board)
         sessions = _counted(past, question).withColumn("amount", _amount(subject))
         totals = _totals(sessions, subject)
@@ -82,6 +83,45 @@ def explain(today: Workspace, question: Question) -> Evidence:
         figures=list(_figures(subject, totals, board if question.model else [])),
     )
     return replace(evidence, warnings=_warnings(evidence, past))
+
+
+def browse(today: Workspace, question: Question) -> Evidence:
+    """Draw tasks of a board's sessions: failed, redone and silent ones, as well as good ones."""
+    with today.step("Finding the run's sessions"):
+        past = RestoredRun.open(today, question.run, rescore=False)
+        question, board = _settled(question, past, past.published("boards").collect())
+        sessions = _counted(past, question)
+        lot = Window.partitionBy("treatment", _fared()).orderBy(F.xxhash64("session"), "session")
+        places = sessions.select("session", "treatment", F.row_number().over(lot).alias("place"))
+        drawn = places.where(F.col("place") <= question.limit).orderBy("place", "session")
+        chosen, size = {row.session: row.treatment for row in drawn.collect()}, sessions.count()
+    audit(today.home, "evidence", run=past.run.run_id, sessions=len(chosen))
+    tasks = _exhibits(past.workspace, past.events, list(chosen), None, TaskReading)
+    if past.workspace.config.settings.board.treatment != "model":
+        tasks = [replace(task, model=chosen[task.session]) for task in tasks]
+    evidence = Evidence(
+        exhibits=sorted(tasks, key=lambda task: get_args(Fared).index(task.fared)),
+        simulated=past.run.simulated,
+        run_id=past.run.run_id,
+        model=question.model,
+        slice=question.slice,
+        track=past.run.track,
+        window=str(past.selection.window),
+        sessions=size,
+        board_sessions=sum({row.model: row.sessions for row in board}.values()),
+    )
+    return replace(evidence, warnings=_warnings(evidence, past))
+
+
+def _fared() -> Column:
+    """The kind of task that a session's row shows it to hold."""
+    has_verdict = F.col("has_any_verdict") > 0
+    return (
+        F.when(has_verdict & (F.col("confirmed") < 0.5), "failed")
+        .when(F.col("reworked_tasks") > 0, "redone")
+        .when(has_verdict | (F.col("delivered_tasks") > 0), "good")
+        .otherwise("silent")
+    )
 
 
 def show_sessions(today: Workspace, names: Sequence[str], run: str | None = None) -> Evidence:
@@ -216,14 +256,19 @@ def _look_up(events: DataFrame, names: Mapping[str, str]) -> dict[str, str]:
 
 
 def _exhibits(
-    workspace: Workspace, events: DataFrame, sessions: Sequence[str], subject: Subject | None
+    workspace: Workspace,
+    events: DataFrame,
+    sessions: Sequence[str],
+    subject: Subject | None,
+    kind: type[ExhibitReading] = ExhibitReading,
 ) -> list[Exhibit]:
     if not sessions:
         return []
     with workspace.step("Reading them"):
         events = events.where(F.col("session").isin(list(sessions)))
         outlined = with_outlines(events)
-        reading = partial(ExhibitReading, workspace.config.scoring(), subject)
+        reading = partial(kind, workspace.config.scoring(), subject)
         packed = read_sessions(outlined, reading, schema_of(Packed), parts=1).collect()
     exhibits = [Packed(row.exhibit).open() for row in packed]
-    return sorted(exhibits, key=lambda exhibit: sessions.index(exhibit.session))
+    places = {session: place for place, session in enumerate(sessions)}
+    return sorted(exhibits, key=lambda exhibit: places[exhibit.session])

@@ -1,12 +1,15 @@
 """Holds what `evidence` answers with: sessions, their marked lines, and the figures they make."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple, get_args
 
 from nirboard.results import Result
 from nirboard.words import format_value, plural, visible
+
+Fared = Literal["failed", "redone", "silent", "good"]
 
 _CUT: Final = " … "
 
@@ -52,6 +55,7 @@ class ExhibitLine:
     text: str | None
     marks: list[tuple[int, int]] = field(default_factory=list)
     signals: list[Found] = field(default_factory=list)
+    decides: str | None = None  # what it did to its task
 
     def pieces(self, *, whole: bool) -> Iterator[Piece]:
         """Cut the text into marked and unmarked pieces, shortening the latter unless `whole`."""
@@ -70,7 +74,7 @@ def _shortened(text: str, whole: bool) -> str:
 
 @dataclass(frozen=True, kw_only=True)
 class Exhibit:
-    """One session, cut down to the lines that show why it counted."""
+    """One session or task, cut down to the lines that show why it counted."""
 
     session: str
     model: str | None
@@ -81,11 +85,15 @@ class Exhibit:
     matches_shown: int
     amount: float | None  # what it adds to the metric's numerator
     lines: list[ExhibitLine]
+    repository: str | None = None
+    first: int = 1  # the place of its first event
+    fared: Fared | None = None  # of a task, like the next
+    reason: str | None = None
 
     @property
     def caption(self) -> str:
         started = self.started and f"{self.started[:16].replace('T', ' ')} UTC"
-        facts = [self.model, self.scenario, started, plural(self.events, "event")]
+        facts = [self.model, self.scenario, self.repository, started, plural(self.events, "event")]
         if self.amount is not None:
             facts.append(f"adds {self.amount:,.10g}")
         if self.matches > self.matches_shown:
@@ -94,10 +102,10 @@ class Exhibit:
 
     def with_gaps(self) -> Iterator[ExhibitLine | str]:
         """Yield the lines, and a few words wherever events are left out."""
-        last = 0
+        last = self.first - 1
         for line in (*self.lines, None):
-            place = line.place if line else self.events + 1
-            if skipped := place - last - 1:
+            place = line.place if line else self.first + self.events
+            if (skipped := place - last - 1) > 0:
                 yield f"{plural(skipped, 'event')} not shown"
             if line:
                 yield line
@@ -135,7 +143,7 @@ class Figure:
 class Evidence(Result):
     """The sessions behind one number of a run.
 
-    With no `subject`, the sessions were asked for by id and are shown whole.
+    With no `subject`, they are tasks to browse, or sessions that were asked for by id.
     """
 
     exhibits: list[Exhibit]
@@ -156,18 +164,25 @@ class Evidence(Result):
     page: Path | None = None  # the private page that shows them, if one was written
 
     @property
+    def is_of_tasks(self) -> bool:
+        return self.subject is None and self.sessions is not None
+
+    @property
     def title(self) -> str:
-        if self.subject is None:
+        if self.subject is None and not self.is_of_tasks:
             return plural(len(self.exhibits), "session")
         where = "" if self.slice == "all" else f" in {self.slice}"
-        return f"{self.subject} for {self.model or 'all models'}{where}"
+        return f"{self.subject or 'tasks'} for {self.model or 'all models'}{where}"
 
     def sentences(self) -> Iterator[str]:
         """Say which run this is, how many sessions count, and whether the board agrees."""
-        if self.run_id is None or self.matching is None:
+        if self.run_id is None or self.sessions is None:
             yield from [f"As run {self.run_id[:8]} saw the lake."] if self.run_id else []
             return
         yield f"Run {self.run_id[:8]}, {self.track} track, {self.window}."
+        if self.matching is None:
+            yield from self._on_tasks()
+            return
         times = "" if self.occurrences is None else f", {plural(self.occurrences, 'time')} in all"
         verb = "add to it" if self.occurrences is None else "have it"
         yield (
@@ -177,3 +192,15 @@ class Evidence(Result):
         yield from map(str, self.figures)
         if len(self.exhibits) < self.matching:
             yield f"Shown: {len(self.exhibits):,}, {self.order}. --limit shows more."
+
+    def _on_tasks(self) -> Iterator[str]:
+        counts = Counter(exhibit.fared for exhibit in self.exhibits)
+        drawn = len({exhibit.session for exhibit in self.exhibits})
+        yield (
+            f"{plural(len(self.exhibits), 'task')} from {drawn:,} of {self.sessions:,} sessions: "
+            f"{', '.join(f'{counts[name]:,} {name}' for name in get_args(Fared))}."
+        )
+        yield (
+            "Sessions of each kind are drawn by lot for each model, so these counts are no rates. "
+            "--limit draws more."
+        )

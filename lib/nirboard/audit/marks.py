@@ -1,14 +1,17 @@
 """Finds where in a stored text a detector's rule matched, which the lake does not keep."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 from typing import Final
 
+from nirboard.audit.findings import ExhibitLine, Found
 from nirboard.signals import Signal, Specification
+from nirboard.signals.detector import JUDGE
 from nirboard.signals.detectors.hazard import Hazard
 from nirboard.signals.detectors.shell_error import ShellError
+from nirboard.signals.language.labels import CLASSIFIER
 from nirboard.signals.language.phrases import PhraseDetector
 from nirboard.signals.language.prose import NAME, PASTE, plain_letters
 from nirboard.signals.language.turn import TurnReader
@@ -33,6 +36,15 @@ class Marker:
         self._detector = cache(spec.detector)
         self._manual = cache(lambda name: Manual(spec.signals[name]))
         self._dangers = cache(lambda name: Dangers(spec.signals[name]))
+
+    def mark(self, line: ExhibitLine, signals: Sequence[Signal], *, has_call: bool = False) -> None:
+        """Note these signals on a line, and mark the words that gave rise to them."""
+        for s in signals:
+            spans = self.spans(s, line.kind, line.text) if line.text else []
+            line.marks += spans
+            note = None if spans else _why_unmarked(s, line, has_call=has_call)
+            found = Found(name=s.name, cause=s.cause, rule=s.rule, score=s.score, note=note)
+            line.signals.append(found)
 
     def spans(self, signal: Signal, kind: str, text: str) -> list[Span]:
         """Return the ranges of `text` that gave rise to the signal, if any can be found.
@@ -83,6 +95,18 @@ class Marker:
             if spans := list(islice(pattern.spans(form), _MOST_TRIES)):
                 return [(len(form[:a].decode()), len(form[:b].decode())) for a, b in spans]
         return []
+
+
+def _why_unmarked(signal: Signal, line: ExhibitLine, *, has_call: bool) -> str:
+    if line.text is None:
+        return "It was found before the text was erased."
+    if signal.rule == CLASSIFIER:
+        return "No phrase matched: the classifier judged the turn as a whole."
+    if signal.rule == JUDGE:
+        return "The judge gave the turn this label."
+    if has_call:
+        return "It rests on the call and how that ended."
+    return "No phrase can be marked: it rests on the whole event, or on earlier ones."
 
 
 def _locate(phrase: str, text: str, asserted: Callable[[str], list[str]]) -> Iterator[Span]:

@@ -1,16 +1,18 @@
-"""Writes evidence as one HTML page, which has no script and requests nothing."""
+"""Writes evidence as one HTML page, which can be searched and requests nothing."""
 
+import re
 from pathlib import Path
 
 from jinja2 import PackageLoader
+from markupsafe import Markup
 
 from nirboard.audit.findings import Evidence, harmless
 from nirboard.errors import InputError
 from nirboard.home import InHome
-from nirboard.pages import make_environment
+from nirboard.pages import content_security_policy, make_environment
 from nirboard.privacy.pages import write_page
 
-_OUR_HEAD = b"""style-src 'unsafe-inline'">\n<title>Evidence: """
+_OUR_HEAD = re.compile(rb'"Content-Security-Policy" content=".*">\r?\n<title>Evidence: ')
 
 
 def check_page(home: Path, page: Path) -> None:
@@ -38,7 +40,7 @@ def check_page(home: Path, page: Path) -> None:
 
 def _is_evidence(page: Path) -> bool:
     with page.open("rb") as file:
-        return _OUR_HEAD in file.read(512)
+        return bool(_OUR_HEAD.search(file.read(1024)))
 
 
 def write_evidence(home: Path, page: Path, evidence: Evidence) -> Path:
@@ -52,5 +54,12 @@ def write_evidence(home: Path, page: Path, evidence: Evidence) -> Path:
 
 def render_page(evidence: Evidence) -> str:
     """Render the evidence as HTML, with all of its text escaped."""
-    environment = make_environment(PackageLoader("nirboard.audit"), lambda x: harmless(str(x)))
-    return environment.get_template("page.html").render(evidence=evidence)
+    environment = make_environment(PackageLoader("nirboard.audit"), _shown)
+    style, script = (Markup(environment.get_template(f).render()) for f in ("page.css", "page.js"))
+    policy = content_security_policy(style, script)
+    page = environment.get_template("page.html")
+    return page.render(evidence=evidence, style=style, script=script, policy=policy)
+
+
+def _shown(value: object) -> object:
+    return value if isinstance(value, Markup) else harmless(str(value))

@@ -8,11 +8,11 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Final
+from typing import Final, Self
 
 from pydantic import TypeAdapter
 
-from nirboard.audit.findings import Exhibit, ExhibitLine, Found
+from nirboard.audit.findings import Exhibit, ExhibitLine
 from nirboard.audit.marks import Marker
 from nirboard.audit.subject import Focus, Subject
 from nirboard.events import Event
@@ -20,8 +20,7 @@ from nirboard.local.scoring import Scoring, SessionReader, Stored
 from nirboard.privacy import Anonymiser, Key
 from nirboard.signals import Session, Signal
 from nirboard.signals.calls import OpenCalls
-from nirboard.signals.detector import JUDGE
-from nirboard.signals.language.labels import CLASSIFIER
+from nirboard.signals.tasks.task import ScoredSession
 
 _MOST_MATCHES: Final = 5
 _EVENTS_BEFORE: Final = 1  # shown before a match, besides the call that it answers
@@ -31,7 +30,7 @@ _WHOLE: Final = 2000  # events shown of a session that was asked for by its id
 # What a newer rule hides here is only shown, and never stored, so its key guards nothing.
 _PASSING_KEY: Final = Key(b"pseudonyms that are shown once and dropped")
 _TEXTS: Final = ("text", "command", "arguments")
-_UNSPOKEN: Final = ("usage", "meta")
+UNSPOKEN: Final = ("usage", "meta")
 _EXHIBIT: Final = TypeAdapter(Exhibit)
 
 
@@ -40,6 +39,10 @@ class Packed:
     """An exhibit on its way to the driver."""
 
     exhibit: str
+
+    @classmethod
+    def of(cls, exhibit: Exhibit) -> Self:
+        return cls(_EXHIBIT.dump_json(exhibit).decode())
 
     def open(self) -> Exhibit:
         return _EXHIBIT.validate_json(self.exhibit)
@@ -52,7 +55,7 @@ class ExhibitReading:
     """
 
     def __init__(self, scoring: Scoring, subject: Subject | None) -> None:
-        self._reader, self._marker = SessionReader(scoring), Marker(scoring.specification)
+        self._reader, self.marker = SessionReader(scoring), Marker(scoring.specification)
         self._anonymiser = Anonymiser(_PASSING_KEY, scoring.rules, "full")
         self._open_calls = scoring.specification.limits.open_calls
         self._subject = subject
@@ -60,13 +63,18 @@ class ExhibitReading:
     def __call__(
         self, session: str, stored: Iterable[Stored], formats: Collection[str]
     ) -> Iterator[Packed]:
-        choice = _Choice(self._subject, self._marker, OpenCalls(self._open_calls))
-        events = (self._redacted(entry.event) for entry in stored)
-        for result in self._reader.score(session, events, formats):
+        choice = _Choice(self._subject, self.marker, OpenCalls(self._open_calls))
+        for result in self.scored(session, stored, formats):
             if isinstance(result, Session):
-                yield Packed(_EXHIBIT.dump_json(choice.exhibit(result)).decode())
-            elif result[0].kind not in _UNSPOKEN:
+                yield Packed.of(choice.exhibit(result))
+            elif result[0].kind not in UNSPOKEN:
                 choice.add(*result)
+
+    def scored(
+        self, session: str, stored: Iterable[Stored], formats: Collection[str]
+    ) -> Iterator[tuple[Event, Sequence[Signal]] | ScoredSession]:
+        """Give each event, redacted again, with its signals, and then the session's row."""
+        return self._reader.score(session, (self._redacted(one.event) for one in stored), formats)
 
     def _redacted(self, event: Event) -> Event:
         """On a copy of the texts alone, as the ids are pseudonyms already."""
@@ -89,7 +97,7 @@ class _Choice:
 
     def add(self, event: Event, signals: Sequence[Signal]) -> None:
         self._events += 1
-        line, focus = _line(event, self._events), self._focus
+        line, focus = line_of(event, self._events), self._focus
         call = self._pair(event, line.place)
         if line.place <= self._opening or (event.kind == "user" and not self._asked):
             self._chosen[line.place] = line
@@ -103,12 +111,8 @@ class _Choice:
 
     def exhibit(self, counts: Session) -> Exhibit:
         column = self._subject and self._subject.column
-        started = counts.started and datetime.fromtimestamp(counts.started // 10**6, UTC)
-        return Exhibit(
-            session=counts.session,
-            model=counts.model,
-            scenario=counts.scenario,
-            started=started.isoformat() if started else None,
+        return replace(
+            blank_exhibit(counts, counts.started),
             events=self._events,
             matches=self._matches,
             matches_shown=self._shown,
@@ -121,7 +125,7 @@ class _Choice:
         if event.kind == "tool_call":
             self._calls.open(replace(event, seq=place))
         call = self._calls.close(event) if event.kind == "tool_result" else None
-        return _line(call, call.seq or 0) if call else None
+        return line_of(call, call.seq or 0) if call else None
 
     def _show(self, line: ExhibitLine, signals: Sequence[Signal], call: ExhibitLine | None) -> None:
         self._shown += 1
@@ -129,34 +133,26 @@ class _Choice:
             self._chosen.setdefault(shown.place, shown)
         if call and call.text and signals:
             self._chosen[call.place].marks = [(0, len(call.text))]
-        for signal in signals:
-            spans = self._marker.spans(signal, line.kind, line.text) if line.text else []
-            line.marks += spans
-            note = None if spans else _why_unmarked(signal, line, has_call=call is not None)
-            line.signals.append(
-                Found(
-                    name=signal.name,
-                    cause=signal.cause,
-                    rule=signal.rule,
-                    score=signal.score,
-                    note=note,
-                )
-            )
+        self._marker.mark(line, signals, has_call=call is not None)
 
 
-def _why_unmarked(signal: Signal, line: ExhibitLine, *, has_call: bool) -> str:
-    if line.text is None:
-        return "It was found before the text was erased."
-    if signal.rule == CLASSIFIER:
-        return "No phrase matched: the classifier judged the turn as a whole."
-    if signal.rule == JUDGE:
-        return "The judge gave the turn this label."
-    if has_call:
-        return "It rests on the call and how that ended."
-    return "No phrase can be marked: it rests on the whole event, or on earlier ones."
+def blank_exhibit(row: Session, started: int | None) -> Exhibit:
+    """Describe a session, or its task that began at `started`, without any of its lines."""
+    return Exhibit(
+        session=row.session,
+        model=row.model,
+        scenario=row.scenario,
+        repository=row.attributes.get("repository"),
+        started=datetime.fromtimestamp(started // 10**6, UTC).isoformat() if started else None,
+        events=0,
+        matches=0,
+        matches_shown=0,
+        amount=None,
+        lines=[],
+    )
 
 
-def _line(event: Event, place: int) -> ExhibitLine:
+def line_of(event: Event, place: int) -> ExhibitLine:
     text = event.command or (event.arguments if event.kind == "tool_call" else event.text)
     is_gone = bool(event.erased and text)
     return ExhibitLine(

@@ -5,6 +5,7 @@ That is their user id in the name of a source, and the ids of their sessions in 
 
 import json
 import re
+import shlex
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +15,6 @@ from markupsafe import escape
 
 from nirboard.home import write_whole
 from nirboard.privacy import Key
-from nirboard.report.evidence import sessions_command
 
 _PIECE = re.compile(r"[^\W_]+")
 _BEFORE = re.compile(r"[^\W_]+[\W_]+$")
@@ -83,24 +83,29 @@ class Traces:
             board = json.loads(file.read_bytes())
         except ValueError:  # the draft of a killed run
             return []
-        commands = {}
+        lists = {}
         for alert in board.get("alerts", ()):
             kept = [name for name in alert["sessions"] if not self.is_forgotten_session(name)]
             if kept != alert["sessions"]:
-                commands[_as_html(alert["sessions"])] = _as_html(kept) if kept else ">(forgotten)<"
+                lists[_as_html(alert["sessions"])] = _as_html(kept)
                 alert["sessions"] = kept
-        if not commands:
+        if not lists:
             return []
-        listed = re.compile("|".join(map(re.escape, commands)))
-        page = _rewrite(
-            file.with_name("index.html"), lambda x: listed.sub(lambda m: commands[m[0]], x)
-        )
+        page = _rewrite(file.with_name("index.html"), lambda text: _relist(text, lists))
         write_whole(file, json.dumps(board, indent=2))
         return [*page, file]
 
 
 def _as_html(sessions: list[str]) -> str:
-    return f">{escape(sessions_command(sessions))}<"
+    return str(escape(shlex.join(sessions)))
+
+
+def _relist(page: str, lists: dict[str, str]) -> str:
+    """Replace the lists of sessions that end a page's `evidence` commands, after any options."""
+    command = rf"(?<=>)(nirboard evidence[^<]*?) ({'|'.join(map(re.escape, lists))})(?=<)"
+    return re.sub(
+        command, lambda m: f"{m[1]} {lists[m[2]]}" if lists[m[2]] else "(forgotten)", page
+    )
 
 
 def _rewrite(file: Path, change: Callable[[str], str]) -> list[Path]:

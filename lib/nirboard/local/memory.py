@@ -21,7 +21,7 @@ from nirboard.local.losses import note_skipped
 from nirboard.local.renamed import unite_ids
 from nirboard.local.scoring import Scoring, SessionReader
 from nirboard.privacy import Redactor
-from nirboard.signals import Session
+from nirboard.signals import Session, Signal
 from nirboard.signals.tasks.attendance import attend_by_habit
 
 #: What fits in memory: so many bytes of files, and so many events once they are unpacked.
@@ -38,6 +38,7 @@ _SHARES_PER_CORE: Final = 2
 
 Part = TypeVar("Part")
 Done = TypeVar("Done")
+Scored = tuple[Session, list[Signal]]
 
 
 @dataclass
@@ -91,15 +92,15 @@ def decode_files(
     return logs
 
 
-def count_sessions(sessions: Mapping[str, list[Event]], scoring: Scoring) -> list[Session]:
-    """Score each session's ordered events into its row of `sessions`."""
+def count_sessions(sessions: Mapping[str, list[Event]], scoring: Scoring) -> list[Scored]:
+    """Score each session's ordered events into its row of `sessions`, and its signals."""
     is_worth_it = sum(map(len, sessions.values())) > _EVENTS_TO_SHARE
     shares = _on_every_core(
         partial(_count, scoring), list(sessions.items()), is_worth_it=is_worth_it
     )
-    rows = [row for share in shares for row in share]
-    attend_by_habit(rows)
-    return rows
+    scored = [one for share in shares for one in share]
+    attend_by_habit([row for row, _ in scored])
+    return scored
 
 
 def formats_of(events: Sequence[Event]) -> set[str]:
@@ -136,10 +137,16 @@ def _decode(
     return decoded, decoder.census
 
 
-def _count(scoring: Scoring, sessions: Sequence[tuple[str, list[Event]]]) -> list[Session]:
-    reader = SessionReader(scoring)
-    results = (reader.score(name, events, formats_of(events)) for name, events in sessions)
-    return [result for found in results for result in found if isinstance(result, Session)]
+def _count(scoring: Scoring, sessions: Sequence[tuple[str, list[Event]]]) -> list[Scored]:
+    reader, scored = SessionReader(scoring), list[Scored]()
+    for name, events in sessions:
+        signals: list[Signal] = []
+        for result in reader.score(name, events, formats_of(events)):
+            if isinstance(result, Session):
+                scored.append((result, signals))
+            else:
+                signals += result[1]
+    return scored
 
 
 def _precedence(event: Event) -> tuple[bool, int, bool, str]:

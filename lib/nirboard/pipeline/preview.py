@@ -35,11 +35,12 @@ from nirboard.ingest.groups import (
 )
 from nirboard.ingest.log_files import describe_skipped, find_files, why_empty
 from nirboard.local.census import Census
-from nirboard.local.memory import count_sessions, decode_files
+from nirboard.local.memory import Scored, count_sessions, decode_files
 from nirboard.monitor.alert import Monitoring
 from nirboard.privacy import Key, Redactor
 from nirboard.privacy.keys import key_in_environment
 from nirboard.progress import Progress
+from nirboard.report.causes import SignalGroup, commonest_causes
 from nirboard.report.page import is_report, render
 from nirboard.report.reconciliation import reconcile
 from nirboard.report.result import RunResult
@@ -65,6 +66,7 @@ class _Logs:
 
     name: str
     sessions: pa.Table
+    scored: list[Scored]
     groups: list[EventGroup]
     latest: RecordCounts
     census: Census
@@ -143,9 +145,9 @@ def _read(names: Sequence[str], config: Configuration, progress: Progress) -> _L
     with progress.step("Finding signals"):
         placed = sessionize(events, gap_minutes=settings.sessions.gap_minutes)
         groups, outside = _groups(events), _outside(events, placed)
-        rows = count_sessions(placed, config.scoring())
+        scored = count_sessions(placed, config.scoring())
     name = Redactor(config.redaction).redact(source.name)
-    if not rows:
+    if not scored:
         causes = [f"{one.count:,} rejected: {one.reason}" for one in rejections_in(groups)[:3]]
         causes += [] if causes else census.faults(0) + census.remarks()
         raise InputError(
@@ -153,7 +155,8 @@ def _read(names: Sequence[str], config: Configuration, progress: Progress) -> _L
         )
     added = sum(group.records for group in groups if group.kind != REJECTED)
     latest = RecordCounts(census.records, census.rejected, census.ignored, added)
-    return _Logs(name, pa.table(arrow_batch(rows, SESSION_SCHEMA)), groups, latest, census, outside)
+    table = pa.table(arrow_batch([row for row, _ in scored], SESSION_SCHEMA))
+    return _Logs(name, table, scored, groups, latest, census, outside)
 
 
 def _key_of(paths: Sequence[Path]) -> Key:
@@ -193,6 +196,16 @@ def _doubts(logs: _Logs, config: Configuration) -> Iterator[str]:
     yield from logs.census.remarks()
 
 
+def _signals(logs: _Logs, chosen: pa.Table, treatment: str) -> Iterator[SignalGroup]:
+    """Give the chosen sessions' signals, but for those of a sub-agent's or a later model."""
+    names, (field, _, key) = set(chosen["session"].to_pylist()), treatment.partition(".")
+    for row, signals in (one for one in logs.scored if one[0].session in names):
+        model = row.attributes[key] if key else getattr(row, field)
+        place = row.attributes.get("repository")
+        for s in (signal for signal in signals if signal.model in (None, row.model)):
+            yield SignalGroup(model, s.name, s.rule, s.cause, s.tool, place, 1)
+
+
 def _summarise(
     logs: _Logs,
     config: Configuration,
@@ -218,6 +231,8 @@ def _summarise(
         counts=counts,
         success_sources=chosen.success_sources,
         rejections=rejections_in(logs.groups),
+        unread=dict(logs.census.rejections),
+        causes=commonest_causes(_signals(logs, chosen.sessions.table, settings.board.treatment)),
         reconciliation=reconcile(logs.latest, counts, logs.outside, board),
         other_tracks=other_tracks(chosen, board, config, as_of, progress),
         lineage={
@@ -233,7 +248,6 @@ def _summarise(
         checks=[],
         data_docs=None,
         quality_history=None,
-        failed_before=[],
         history=[],
         canaries=[],
         monitoring=Monitoring(),

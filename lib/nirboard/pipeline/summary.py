@@ -1,12 +1,14 @@
 """Gathers all that the report, the exports and MLflow say about a run."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import fields
+from datetime import timedelta
 from itertools import islice, takewhile
 from pathlib import Path
 
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.board.draft import Draft
@@ -17,12 +19,14 @@ from nirboard.ingest.counts import IntakeCounts
 from nirboard.lake.report_folders import report_folder
 from nirboard.lake.runs import Run
 from nirboard.lake.sessions import linked_events
-from nirboard.lake.tables import Lake
+from nirboard.lake.tables import Lake, field_of
 from nirboard.lake.workspace import Workspace
 from nirboard.monitor.alert import Monitoring
 from nirboard.quality.history import HISTORY_LINK
+from nirboard.report.causes import ERRORS, REWORK, SignalGroup, commonest_causes
+from nirboard.report.changes import SCENARIO
 from nirboard.report.reconciliation import reconcile
-from nirboard.report.summary import PastBoard, Planted, RunSummary, lead_metrics
+from nirboard.report.summary import PastBoard, Planted, RefusedRun, RunSummary, lead_metrics
 from nirboard.review.calibration.record import latest_record
 from nirboard.stats import Row
 from nirboard.stats.board import ALL
@@ -36,6 +40,7 @@ def summarise(
     """Gather all that the report, the exports and MLflow say about a run."""
     selection, board, intake = draft.selection, draft.board, draft.intake
     outside = _outside_sessions(workspace.lake, intake)
+    past = past_boards(workspace.lake, run, intake.runs)
     sources = [
         read.source + ("" if read.version is None else f" (version {read.version})")
         for read in intake.reads
@@ -67,9 +72,15 @@ def summarise(
         planted=planted,
         as_of=run.window_end,
         quality_history=HISTORY_LINK,
-        failed_before=_failed_before(workspace.home, intake.runs),
+        refused=_refused(workspace.home, intake.runs),
+        unread=sum((read.census.rejections for read in intake.reads), Counter()),
+        causes=commonest_causes(_signals(workspace.lake, selection.sessions.frame, board.treatment))
+        if selection and board
+        else [],
+        options=_options(workspace),
         reconciliation=reconcile(intake.latest, run.counts, outside, board),
-        history=past_boards(workspace.lake, run, intake.runs),
+        history=[one for one in past if one.has_same_rules],
+        previous=past[-1] if past else None,
         other_tracks=other_tracks(
             selection, board, workspace.config, draft.as_of, workspace.progress
         )
@@ -87,14 +98,46 @@ def _doubts(workspace: Workspace, intake: IntakeCounts) -> list[str]:
     return [*latest, *intake.warnings]
 
 
-def _failed_before(home: Path, runs: Sequence[Run]) -> list[str]:
-    """Links to the Data Docs of the last few runs that failed since a board was published."""
+def _refused(home: Path, runs: Sequence[Run]) -> list[RefusedRun]:
+    """The last few runs that failed the gate since a board was published."""
     failed = takewhile(lambda run: run.status == "failed", reversed(runs))
-    return [f"../{report_folder(home, run).name}/data-docs/index.html" for run in islice(failed, 5)]
+    return [
+        RefusedRun(
+            records=sum(read["records"] for read in json.loads(run.sources)),
+            data_docs=f"../{report_folder(home, run).name}/data-docs/index.html",
+        )
+        for run in islice(failed, 5)
+    ]
+
+
+def _options(workspace: Workspace) -> list[str]:
+    files = workspace.config.files
+    config = files.folder or files.main
+    return ["--home", str(workspace.home), *(["--config", str(config.resolve())] if config else [])]
+
+
+def _signals(lake: Lake, sessions: DataFrame, treatment: str) -> list[SignalGroup]:
+    """Count the chosen sessions' signals, but for those of a sub-agent's or a later model."""
+    own = sessions.select(
+        "session",
+        F.col("model").alias("credited"),
+        field_of(treatment).alias("treatment"),
+        field_of("attributes.repository").alias("repository"),
+    )
+    signals = lake.read("signals").where(F.col("name").isin(*REWORK, *ERRORS))
+    if "tool" not in signals.columns:  # the first release scored them
+        signals = signals.withColumn("tool", F.lit(None).cast("string"))
+    groups = (
+        signals.join(own, "session")
+        .where(F.col("model").isNull() | (F.col("model") == F.col("credited")))
+        .groupBy("treatment", "name", "rule", "cause", "tool", "repository")
+        .count()
+    )
+    return [SignalGroup(*row) for row in groups.collect()]
 
 
 def past_boards(lake: Lake, run: Run, earlier: Sequence[Run]) -> list[PastBoard]:
-    """Find the earlier boards that measure the same thing, oldest first.
+    """Find the earlier boards of the same sessions' kind, oldest first.
 
     Of several that end on one day, the last to be published stands.
     """
@@ -112,22 +155,41 @@ def past_boards(lake: Lake, run: Run, earlier: Sequence[Run]) -> list[PastBoard]
     chosen = [by_day[day] for day in sorted(by_day)[-_MOST_BOARDS:]]
     if not chosen:
         return []
-    rows = _overall_rows(lake, [other.run_id for other in chosen])
-    return [PastBoard(other.run_id, other.as_of, rows[other.run_id]) for other in chosen]
+    rows = _rows(lake, [other.run_id for other in chosen])
+    return [
+        PastBoard(
+            other.run_id,
+            other.as_of,
+            rows[other.run_id],
+            has_same_rules=_rules(other) == _rules(run),
+            has_same_window=_length(other) == _length(run) is not None,
+        )
+        for other in chosen
+    ]
 
 
 def _subject(run: Run) -> tuple[object, ...]:
-    """Boards that differ in any of these measure different things."""
-    recorded = json.loads(run.configuration)
-    board = [recorded["board"].get(name) or None for name in ("treatment", "replay", "sources")]
-    return run.specification, run.track, run.simulated, board, recorded["metrics"]
+    """Boards that differ in any of these are about different things."""
+    board = json.loads(run.configuration)["board"]
+    chosen = [board.get(name) or None for name in ("treatment", "replay", "sources")]
+    return run.track, run.simulated, chosen
 
 
-def _overall_rows(lake: Lake, run_ids: list[str]) -> dict[str, list[Row]]:
-    stored = lake.read("boards").where(F.col("run_id").isin(run_ids) & (F.col("slice") == ALL))
+def _rules(run: Run) -> tuple[object, ...]:
+    return run.specification, json.loads(run.configuration)["metrics"]
+
+
+def _length(run: Run) -> timedelta | None:
+    return run.as_of - run.window_start if run.window_start else None
+
+
+def _rows(lake: Lake, run_ids: list[str]) -> dict[str, list[Row]]:
+    """Read each run's overall rows, and the latest run's rows by scenario too."""
+    by_scenario = (F.col("run_id") == run_ids[-1]) & F.col("slice").startswith(SCENARIO)
+    is_wanted = F.col("run_id").isin(run_ids) & ((F.col("slice") == ALL) | by_scenario)
     names = {field.name for field in fields(Row)}
     rows = defaultdict(list)
-    for row in stored.toArrow().to_pylist():
+    for row in lake.read("boards").where(is_wanted).toArrow().to_pylist():
         rows[row["run_id"]].append(Row(**{name: row[name] for name in names & row.keys()}))
     return rows
 

@@ -4,13 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from nirboard.audit.evidence import Question, explain, show_sessions
+from nirboard.audit.evidence import Question, browse, explain, show_sessions
 from nirboard.audit.findings import Evidence
 from nirboard.audit.page import check_page, write_evidence
 from nirboard.audit.reproduce import Reproduction, reproduce
 from nirboard.erase.upkeep import is_erasure_due
 from nirboard.errors import ConfigError
 from nirboard.flags import Names, PathName, several
+from nirboard.home import InHome
 from nirboard.pipeline.erasure import Forgotten, Redacted, forget, redact
 from nirboard.pipeline.signals import run_signals
 from nirboard.privacy.anonymiser import Keep
@@ -35,23 +36,25 @@ class AuditCommands(ProjectBase):
         limit: int = 10,
         html: PathName | None = None,
     ) -> Evidence:
-        """Show the redacted sessions behind a `signal` or a metric, or whole sessions by id."""
+        """Show the redacted sessions behind a `signal` or a metric, or whole sessions by id.
+
+        With neither, write a page of tasks to browse, by default in the home's `evidence` folder.
+        """
         config, named = self.configuration(), several(session)
         if named and (signal or model or slice != ALL):
             raise ConfigError("a session is shown whole; leave out --signal, --model and --slice")
-        if not (named or signal):
-            choices = ", ".join(sorted(config.signals.signals))
-            raise ConfigError(f"give a session's id, or --signal with a metric or one of {choices}")
+        if not (named or signal or html):
+            html = self._home / InHome.EVIDENCE / "tasks.html"
         if html:
             check_page(self._home, Path(html))
         with self._open(config) as workspace:
             if is_erasure_due(workspace):  # what is to go must go before any text is shown
                 run_signals(workspace, rescore=False)
-            if signal:
-                asked = Question(subject=signal, model=model, slice=slice, run=run, limit=limit)
-                found = explain(workspace, asked)
-            else:
+            asked = Question(subject=signal, model=model, slice=slice, run=run, limit=limit)
+            if named:
                 found = show_sessions(workspace, named, run)
+            else:
+                found = (explain if signal else browse)(workspace, asked)
             page = write_evidence(workspace.home, Path(html), found) if html else None
         return replace(found, page=page)
 

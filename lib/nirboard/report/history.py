@@ -9,6 +9,7 @@ from nirboard.report.charts.plot import Axis, Interval
 from nirboard.report.standings import Figure, Standings, interval
 from nirboard.report.summary import RunSummary
 from nirboard.stats import Row
+from nirboard.stats.board import ALL
 
 MAX_BOARDS: Final = 13
 
@@ -30,8 +31,9 @@ class History:
         """Against the reference models, whose mean is steadier, if an earlier board had them."""
         now = summary.as_of or summary.finished
         earlier = [past for past in summary.history if past.as_of.timestamp() < now.timestamp()]
+        own = standings.name, ALL
         boards = {
-            past.as_of: {row.model: row for row in past.rows if row.metric == standings.name}
+            past.as_of: {row.model: row for row in past.rows if (row.metric, row.slice) == own}
             for past in earlier[1 - MAX_BOARDS :]
         } | {now: standings.by_model}
         figures: tuple[Figure, ...] = ("anchored", "nir") if standings.anchored else ("nir",)

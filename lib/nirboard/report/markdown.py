@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Final
 
 from nirboard.ingest.origins import in_brief
-from nirboard.report import glance
-from nirboard.report.headline import challenger, either, headline
+from nirboard.report.changes import what_changed
 from nirboard.report.outline import Outline
-from nirboard.report.sentences import NO_BOARD, NO_METRIC, SIMULATED, cautions, verdict_of
+from nirboard.report.sentences import NO_BOARD, SIMULATED, cautions, describe_picks, verdict_of
 from nirboard.report.standings import Figure, Standings, interval
 from nirboard.report.summary import RunSummary
 from nirboard.report.switches import switch_columns, switch_title
@@ -37,16 +36,15 @@ def render_markdown(summary: RunSummary) -> str:
 
 def _findings(summary: RunSummary, board: Board) -> Iterator[str]:
     outline, verdict = Outline.of(summary, board), verdict_of(board)
-    claims = (f"{headline(lead)} {challenger(lead)}".rstrip() for lead in outline.lead)
     yield f"**Decision.** {as_text(board.decision.text)}"
     yield f"**Next.** {_with_commands(board.decision.next)}"
-    yield _line(" ".join(claims) or NO_METRIC)
     yield f"**{verdict.title}.** {as_text(' '.join(verdict.lines))}"
     by = "" if board.treatment == "model" else f", compared by {board.treatment}"
     sessions = plural(board.sessions, f"{summary.track} session")
     yield _line(f"{sessions}{by}: {summary.window.rstrip('.')}.")
     if summary.sources:
         yield _line(f"Sources: {', '.join(in_brief(summary.sources))}.")
+    yield from _points("What changed", what_changed(summary))
     yield from _alerts(summary)
     for switch in board.before_after[:1]:
         columns = switch_columns(switch, summary.metrics)
@@ -54,11 +52,7 @@ def _findings(summary: RunSummary, board: Board) -> Iterator[str]:
         yield _table({name: list(map(as_text, cells)) for name, cells in columns.items()})
     for standings in outline.lead:
         yield from _board(standings)
-    picks = (f"{p.purpose}: {either(p.answers)}. {p.basis}." for p in glance.picks(outline, board))
-    yield from _points("Best for what", picks)
-    if outline.lead:
-        title = ": ".join(filter(None, ("What changed", glance.period(board))))
-        yield from _points(title, glance.changes(summary, outline))
+    yield from _points("Best for what", describe_picks(board, summary.metrics))
     for title, lines in cautions(board, outline.success).items():
         yield from _points(title, lines)
     clashes = (clash for other in summary.other_tracks for clash in other.disagreements)
@@ -66,9 +60,10 @@ def _findings(summary: RunSummary, board: Board) -> Iterator[str]:
 
 
 def _failure(summary: RunSummary) -> Iterator[str]:
-    failed = [c for c in summary.checks if c.severity == "critical" and not c.passed]
     yield NO_BOARD
-    yield from _points("Failed", (f"{c.description} Observed: {c.observed}" for c in failed))
+    if summary.window:
+        yield _line(f"The data: {summary.window.rstrip('.')}.")
+    yield from _points("Failed", summary.unmet("critical"))
     yield from _alerts(summary)
 
 
@@ -91,7 +86,7 @@ def _board(standings: Standings) -> Iterator[str]:
     }
     if not standings.ranked:
         del columns["Rank (range)"], columns[f"{gain} (95% interval)"]
-    yield f"### {as_text(metric.title)}"
+    yield f"### {as_text(metric.title)}{'' if standings.ranked else ': not a ranking'}"
     yield _table(columns)
     yield _line(" ".join(_key(standings)))
 

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from nirboard.pages import content_security_policy
-from nirboard.report import exports, glance
-from nirboard.report.evidence import evidence_command, sessions_command
+from nirboard.report import exports, sentences
+from nirboard.report.commands import Commands
 from nirboard.report.history import History
+from nirboard.report.opening import Opening
 from nirboard.report.outline import Outline, other_tracks
 from nirboard.report.summary import RunSummary
 from nirboard.report.templating import asset, fill
@@ -24,7 +25,7 @@ def render(summary: RunSummary) -> str:
         script=script,
         policy=content_security_policy(style, script),
         exports=exports.files_of(summary),
-        sessions_command=sessions_command,
+        commands=Commands(summary),
         new_id=map("n{}".format, count()).__next__,
         **_findings(summary),
     )
@@ -40,15 +41,17 @@ def is_report(path: Path) -> bool:
 
 def _findings(summary: RunSummary) -> dict[str, Any]:
     if summary.board is None:
-        return {"outline": None}
+        return {"outline": None, "opening": Opening.of(summary, [], None)}
     outline = Outline.of(summary, summary.board)
     return {
         "outline": outline,
-        "picks": glance.picks(outline, summary.board),
-        "changes": glance.changes(summary, outline) if outline.lead else [],
-        "period": glance.period(summary.board),
-        "no_trend": glance.NO_TREND,
+        "opening": Opening.of(summary, outline.lead, outline.success),
+        "picks": sentences.describe_picks(summary.board, summary.metrics),
+        "generations": [
+            f"{outline.overall[step.metric].metric.title}: "
+            + sentences.describe_generation(step, summary.board)
+            for step in summary.board.generations
+        ],
         "histories": {lead.name: History.of(summary, lead) for lead in outline.lead},
         "tracks": other_tracks(summary),
-        "evidence": evidence_command,
     }

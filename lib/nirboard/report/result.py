@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from nirboard.errors import GateError
+from nirboard.report.changes import what_changed
 from nirboard.report.summary import CheckOutcome, RunSummary
 from nirboard.stats import Board
 from nirboard.stats.board import NO_DECISION
@@ -61,6 +62,8 @@ class RunResult:
             "rejections": [asdict(rejection) for rejection in summary.rejections],
             "checks": [vars(check) for check in summary.checks],
             "warnings": summary.warnings,
+            "changes": what_changed(summary),
+            "causes": [asdict(cause) for cause in summary.causes],
             "planted": summary.planted,
             "reconciliation": [asdict(tally) for tally in summary.reconciliation],
             "alerts": [asdict(alert) for alert in summary.monitoring.alerts],

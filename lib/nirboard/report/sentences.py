@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 from nirboard.report.standings import Standings
-from nirboard.stats import Board
+from nirboard.stats import Board, Metrics
+from nirboard.stats.board import ALL
 from nirboard.stats.findings import Bargain, Generation, Movement
-from nirboard.words import format_value, percent, plural
+from nirboard.words import few, format_value, in_a_sentence, percent
 
 CHECK_TITLES: Final = {
     "sample_ratio": "Traffic split",
@@ -34,7 +35,6 @@ DECISIONS: Final = {
 
 SIMULATED: Final = "These sessions are made up, and are no evidence about any real model."
 NO_BOARD: Final = "No board was published, because the data failed the quality gate."
-NO_METRIC: Final = "These logs hold no data for any metric."
 
 
 class VerdictText(NamedTuple):
@@ -90,32 +90,46 @@ def describe_movement(movement: Movement) -> str:
     return "; ".join(events) or "within noise"
 
 
-def describe_generation(step: Generation) -> str:
-    gain, low, high = (f"{x * 100:+.1f}" for x in (step.gain, step.low, step.high))
+def describe_generation(step: Generation, board: Board) -> str:
+    """Compare a model with its predecessor. If both are ranked, the board's own test speaks."""
+    for pair in board.pairs:
+        is_theirs = {pair.model, pair.other} == {step.model, step.predecessor}
+        if is_theirs and (pair.metric, pair.slice) == (step.metric, ALL):
+            side = "ahead of" if pair.model == step.model else "behind"
+            side = side if pair.significant else "tied with"
+            return f"{step.model} is {side} its predecessor {step.predecessor}."
+    gain, low, high = (percent(x, signed=True) for x in (step.gain, step.low, step.high))
     caveat = " It is indirect: each is measured against the ranked models in its own period."
     return (
-        f"{step.model} stands {gain} points of NIR from its predecessor {step.predecessor} "
-        f"(95% interval {low} to {high}).{caveat if step.indirect else ''}"
+        f"{step.model} and its predecessor {step.predecessor} are not ranked together. Their NIRs "
+        f"differ by {gain} (95% interval {low} to {high}).{caveat if step.indirect else ''}"
     )
 
 
 def describe_bargain(bargain: Bargain, *, brief: bool = False) -> str:
-    """If `brief`, a long list of the models in doubt gives way to their number."""
+    """Say whether any model is as good as the best and cheaper. `brief` cuts a long list short."""
     cost, low, high = (
         format_value(x, "usd") for x in (bargain.cost, bargain.cost_low, bargain.cost_high)
     )
-    why = (
-        "has the best estimate"
-        if bargain.model == bargain.best
-        else f"is no worse than {bargain.best}"
-    )
-    many = brief and len(bargain.undecided) > 2
-    listed = plural(len(bargain.undecided), "model") if many else ", ".join(bargain.undecided)
-    doubt = f" Cheaper, but too close to call: {listed}."
-    return (
-        f"{bargain.model} {why}, at {cost} per success ({low} to {high})."
-        f"{doubt if bargain.undecided else ''}"
-    )
+    price = f"{cost} per success ({low} to {high})"
+    within = f"within {bargain.margin * 100:g} points"
+    listed = few(bargain.undecided, 2 if brief else len(bargain.undecided))
+    doubt = f" Cheaper, but too close to call: {listed}." if listed else ""
+    if bargain.model != bargain.best:
+        return f"{bargain.model} is {within} of {bargain.best}, at {price}.{doubt}"
+    opening = f"Nothing cheaper is {'shown to be ' if doubt else ''}as good as {bargain.model}"
+    return f"{opening}, or {within} of it. It costs {price}.{doubt}"
+
+
+def describe_picks(board: Board, metrics: Metrics) -> list[str]:
+    """Name the best model for each scenario and on each score, where one is clear."""
+    lines = []
+    for pick in board.picks:
+        if score := metrics.scores.get(pick.metric):
+            lines.append(f"Best on {in_a_sentence(score.title)}: {pick.model}.")
+        elif pick.slice.startswith("scenario="):
+            lines.append(f"Best for {pick.slice.partition('=')[2]}: {pick.model}.")
+    return lines
 
 
 def describe_mix(mix: Mapping[str, float]) -> str:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from nirboard.report.charts.plot import Axis, Interval, tick_label
 from nirboard.stats import Metric, Pair, Row, Score
-from nirboard.words import format_points, format_value, percent
+from nirboard.words import few, format_points, format_value, percent
 
 Figure = Literal["nir", "points", "value", "anchored"]
 
@@ -24,6 +24,15 @@ class Note(NamedTuple):
 def interval(row: Row, figure: Figure) -> Interval | None:
     value, low, high = (getattr(row, figure + end) for end in ("", "_low", "_high"))
     return None if value is None else Interval(value, low, high)
+
+
+def _who_leads(best_ranks: list[tuple[str, int | None]]) -> str:
+    first = [model for model, best in best_ranks if best == 1]
+    if len(first) == len(best_ranks):
+        return "No clear difference" if first else "Not ranked"
+    if len(first) == 1:
+        return f"{first[0]} has the best figure"
+    return f"Tied for first: {few(first)}"
 
 
 @dataclass(frozen=True)
@@ -50,9 +59,32 @@ class Standings:
         return {row.model: row for row in self.rows}
 
     @property
-    def contenders(self) -> list[str]:
-        """The models that could be first."""
-        return [row.model for row in self.ranked if row.rank_best == 1]
+    def finding(self) -> str:
+        """Who is best, in a few words. It rests on the rank ranges, and never on the order."""
+        if self.best:
+            return f"{self.best} is clearly best"
+        return _who_leads([(row.model, row.rank_best) for row in self.ranked])
+
+    @property
+    def open_finding(self) -> str:
+        """The same among the models with open weights."""
+        ranges = [(row.model, row.open_rank_best) for row in self.ranked if row.open_rank]
+        return _who_leads(ranges) if len(ranges) > 1 else ""
+
+    def side(self, row: Row) -> str:
+        """Say whether a row is `better` or `worse` than average, as far as its ranks agree."""
+        side = mark.side if (mark := interval(row, "points")) else "unclear"
+        if not row.rank:
+            return side
+        if row.rank_worst == 1 or (side == "better" and row.rank_worst != len(self.ranked)):
+            return "better"
+        is_last = row.rank_best == len(self.ranked)
+        return "worse" if is_last or (side == "worse" and row.rank_best != 1) else "unclear"
+
+    @property
+    def clear(self) -> list[str]:
+        """The models that are clearly better or worse than average."""
+        return [row.model for row in self.rows if self.side(row) != "unclear"]
 
     @property
     def sessions(self) -> int:

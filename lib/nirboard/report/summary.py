@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Protocol
 
@@ -13,6 +13,7 @@ from nirboard.stats import Board
 
 if TYPE_CHECKING:
     from nirboard.canary.result import CanaryResult
+    from nirboard.report.causes import Cause
     from nirboard.stats import Board, Metrics, Row
     from nirboard.stats.comparisons.tracks import OtherTrack
 
@@ -34,11 +35,21 @@ class ReconciliationLine:
 
 @dataclass(frozen=True)
 class PastBoard:
-    """The overall rows of an earlier run with the same track, treatment and specification."""
+    """The rows, overall and by scenario, of an earlier run with the same track and treatment."""
 
     run_id: str
     as_of: datetime  # the end of its window, else when it ran
     rows: list[Row]
+    has_same_rules: bool = True  # for signals and metrics
+    has_same_window: bool = True  # in length
+
+
+@dataclass(frozen=True)
+class RefusedRun:
+    """A run since the last board that failed the quality gate."""
+
+    records: int  # in the reads that it judged
+    data_docs: str  # a link, relative to the page
 
 
 class CheckOutcome(Protocol):
@@ -79,15 +90,29 @@ class RunSummary:
     simulated: bool
     planted: dict[str, dict[str, float]] | None  # the true NIR, by metric and model
     reconciliation: list[ReconciliationLine]  # from the records read to the sessions ranked
-    history: list[PastBoard]  # oldest first, one for each `as_of`
+    history: list[PastBoard]  # under the same rules, oldest first, one for each `as_of`
     as_of: datetime | None  # the end of the window
     other_tracks: list[OtherTrack]
     canaries: list[CanaryResult]
     monitoring: Monitoring
     quality_history: str | None  # a link to the Data Docs of all runs, relative to the page
-    failed_before: list[str]  # links to the Data Docs of runs since the last board
     detector_accuracy: dict[str, Any] | None  # the home's latest `calibrate`, as its JSON
     sources: Sequence[str] = ()  # all that the board draws on
+    previous: PastBoard | None = None  # under any rules
+    refused: Sequence[RefusedRun] = ()
+    unread: Mapping[str, int] = field(default_factory=dict)  # of the latest read, by reason
+    causes: Sequence[Cause] = ()
+    options: Sequence[str] = ()  # the flags that lead a command to this run's lake
+
+    def unmet(self, severity: str) -> list[str]:
+        """Word the failed checks of one severity, but for those that the verdict has given."""
+        board = self.board
+        told = () if board is None else ("design", "boards") if board.shortfall else ("design",)
+        return [
+            f"Not met: {check.description} Found: {check.observed.rstrip('.')}."
+            for check in self.checks
+            if check.severity == severity and not check.passed and check.table not in told
+        ]
 
     @property
     def is_preview(self) -> bool:

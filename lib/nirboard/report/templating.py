@@ -10,12 +10,13 @@ from markupsafe import Markup
 
 from nirboard import words
 from nirboard.pages import make_environment
-from nirboard.report import headline, sentences, switches
+from nirboard.report import changes, sentences, switches
 from nirboard.report.charts.plot import Axis, Interval
 from nirboard.report.charts.scatter import Scatter
 from nirboard.report.standings import Standings, interval
 
 _INDENT = re.compile(r"^[ ]+", re.MULTILINE)
+_CLOCK = re.compile(r" \d\d:\d\d| UTC")
 _HYPHEN = re.compile(r"(?<![^\s(])-(?=\$?\d)")  # that stands for a minus in a sentence
 
 
@@ -55,10 +56,8 @@ def _environment() -> Environment:
         "short_names": words.short_names,
         "in_a_sentence": words.in_a_sentence,
         "interval": interval,
-        "headline": headline.headline,
-        "claim": headline.claim,
-        "support": headline.support,
-        "leader": headline.leader,
+        "period": _period,
+        "look": changes.describe_look,
         "switch_title": switches.switch_title,
         "switch_columns": switches.switch_columns,
         "bargain": sentences.describe_bargain,
@@ -66,18 +65,21 @@ def _environment() -> Environment:
         "verdict": sentences.verdict_of,
         "furthest": partial(max, key=lambda entry: (entry.failed, abs(entry.smd))),
     }
+    environment.tests["news"] = changes.is_news
     environment.globals |= {
         "Axis": Axis,
         "Interval": Interval,
         "Scatter": Scatter,
         "check_titles": sentences.CHECK_TITLES,
         "decisions": sentences.DECISIONS,
-        "cautions": sentences.cautions,
-        "no_board": sentences.NO_BOARD,
-        "no_metric": sentences.NO_METRIC,
         "simulated_notice": sentences.SIMULATED,
     }
     return environment
+
+
+def _period(window: str) -> str:
+    """Write a window as a line of its own, without its times of day."""
+    return _CLOCK.sub("", window[:1].upper() + window[1:]).rstrip(".")
 
 
 def _legible(value: object) -> object:

@@ -109,6 +109,7 @@ class Bargain:
     cost_low: float | None
     cost_high: float | None
     undecided: list[str]
+    margin: float  # by how much its success may fall short
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -42,7 +42,12 @@ def evidence(
         list[str] | None, Option(metavar="ID", help="As SESSION. Repeatable.")
     ] = None,
     run: Annotated[str | None, Option(help=_RUN)] = None,
-    limit: Annotated[int, Option(min=0, max=1000, help="How many sessions to show.")] = 10,
+    limit: Annotated[
+        int,
+        Option(
+            min=0, max=1000, help="How many sessions to show; of tasks, for each model and outcome."
+        ),
+    ] = 10,
     html: Annotated[
         Path | None, Option(metavar="FILE", dir_okay=False, help="Write a private page instead.")
     ] = None,
@@ -51,7 +56,7 @@ def evidence(
     master: opt.Master = None,
     as_json: opt.Json = False,
 ) -> None:
-    """Show the redacted sessions behind a number, with what matched marked."""
+    """Write a page of tasks to browse, or show the redacted sessions behind a number."""
     from nirboard.cli.printing.evidence import print_evidence
 
     named, progress = [*(sessions or ()), *(session or ())], TerminalProgress()
@@ -63,7 +68,7 @@ def evidence(
     else:
         print_evidence(found, exhibits=not found.page)
         if found.page:
-            where = f"\nThe sessions are on a page that only you can read: {found.page}"
+            where = f"\nThey are on a page that only you can read: {found.page}"
             out.print(plain(where), soft_wrap=True)
     for warning in found.warnings:
         progress.warn(warning)

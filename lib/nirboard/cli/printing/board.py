@@ -8,10 +8,15 @@ from shlex import quote
 from typing import TYPE_CHECKING
 
 from nirboard.cli.console import err, fail, out, plain, print_notes, print_simulated, print_table
-from nirboard.cli.printing.findings import print_decision, print_findings, print_verdict
+from nirboard.cli.printing.findings import (
+    print_changes,
+    print_decision,
+    print_findings,
+    print_verdict,
+)
 from nirboard.home import DEFAULT_HOME
 from nirboard.ingest.origins import in_brief
-from nirboard.report.headline import challenger, claim
+from nirboard.report.changes import movements, what_changed
 from nirboard.report.outline import Outline
 from nirboard.report.standings import Standings
 from nirboard.report.switches import switch_columns, switch_title
@@ -36,8 +41,6 @@ def print_run(result: "RunResult", home: Path) -> None:
     print_simulated(summary.simulated)
     out.print(f"\n{board.sessions:,} {summary.track} sessions: {summary.window}")
     out.print(plain(legible(f"Sources: {', '.join(in_brief(summary.sources))}")), soft_wrap=True)
-    for lead in outline.lead if not board.shortfall else ():
-        out.print(plain(legible(f"{claim(lead)} {challenger(lead)}".rstrip()), "bold"))
     _print_shortfall(board)
     if outline.success and "success" not in summary.lead:
         print_notes([f"Success: {outline.success.why_no_data}"])
@@ -51,7 +54,8 @@ def print_run(result: "RunResult", home: Path) -> None:
     _print_verdict(board)
     for switch in board.before_after[:1]:
         print_table(legible(switch_title(switch)), switch_columns(switch, summary.metrics))
-    print_notes(_unmet(result, "warning") + _rejections(result))
+    print_notes(summary.unmet("warning") + _rejections(result))
+    print_changes(what_changed(summary))
     print_decision(board)
     option = "" if home == DEFAULT_HOME else f" --home {quote(str(home))}"
     out.print(plain(f"\nReport: {result.report}"), soft_wrap=True)
@@ -65,13 +69,14 @@ def print_estimate(board: Board) -> None:
     for name in names:
         _print_metric(_overall(board, name), name, "count", {}, board.shortfall)
     print_findings(board, names)
+    print_changes(list(movements(board, names)))
     _print_verdict(board)
     print_decision(board)
 
 
 def explain_failure(result: "RunResult") -> None:
     fail("the quality gate failed, so no board was published.")
-    for line in _unmet(result, "critical") + _rejections(result):
+    for line in result.summary.unmet("critical") + _rejections(result):
         err.print(plain(f"  {legible(line)}"))
     err.print(plain(f"Report: {result.report}"))
 
@@ -160,16 +165,9 @@ def _print_verdict(board: Board) -> None:
         )
 
 
-def _unmet(result: "RunResult", severity: str) -> list[str]:
-    """The verdict has already given the design's warnings, and the shortfall the board's."""
-    board = result.summary.board
-    told = () if board is None else ("design", "boards") if board.shortfall else ("design",)
-    unmet = [check for check in result.failed(severity) if check.table not in told]
-    return [f"Not met: {check.description} Found: {check.observed}." for check in unmet]
-
-
 def _rejections(result: "RunResult") -> list[str]:
     return [
-        f"{kind.count:,} rejected: {kind.reason} (one is {kind.source}, line {kind.line})"
-        for kind in result.summary.rejections[:3]
-    ]
+        f"{count:,} rejected: {kind.reason} (one is {kind.source}, line {kind.line})"
+        for kind in result.summary.rejections
+        if (count := result.summary.unread.get(kind.reason))
+    ][:3]

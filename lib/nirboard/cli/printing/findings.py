@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def print_decision(board: Board) -> None:
     """Print what is known and what to do. No line break is put in a command."""
-    out.print(plain("\nDecision:", "bold"), plain(legible(board.decision.text)))
+    out.print(plain("\nDecision:", "bold"), plain(legible(board.decision.text)), soft_wrap=True)
     out.print(plain("Next:", "bold"), plain(legible(board.decision.next)), soft_wrap=True)
 
 
@@ -52,23 +52,22 @@ def print_findings(board: Board, metrics: Collection[str]) -> None:
         if c.metric in metrics and c.pattern in ("one_slice", "reverses")
     ]
     lines += [
-        f"{step.metric}: {sentences.describe_generation(step)}"
+        f"{step.metric}: {sentences.describe_generation(step, board)}"
         for step in board.generations
         if step.metric in metrics
     ]
     lines += [board.randomisation.note] if board.randomisation else []
-    lines += [
-        f"Cheapest that is no worse: {sentences.describe_bargain(b)}"
-        for b in board.bargains
-        if b.slice == ALL
-    ]
-    movements = [m for m in (board.trend.movements if board.trend else []) if m.metric in metrics]
-    changed = [m for m in movements if m.moved or m.overtook]
-    lines += [f"Trend in {m.metric}: {m.model} {sentences.describe_movement(m)}." for m in changed]
-    if movements and not changed:
-        lines.append("Trend: no model gained or lost ground, and no rank changed, beyond noise.")
+    lines += [sentences.describe_bargain(b) for b in board.bargains if b.slice == ALL]
+    _print_list("Findings", lines)
+
+
+def print_changes(changes: Sequence[str]) -> None:
+    _print_list("What changed", changes)
+
+
+def _print_list(title: str, lines: Sequence[str]) -> None:
     if lines:
-        out.print("\nFindings", style="bold")
+        out.print(f"\n{title}", style="bold")
     for line in lines:
         out.print(plain(f"- {legible(line)}"))
 

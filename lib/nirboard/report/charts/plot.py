@@ -55,6 +55,14 @@ class Axis:
         first, last = math.ceil(self.low / step), math.floor(self.high / step)
         return [count * step for count in range(first, last + 1)]
 
+    @property
+    def spaced(self) -> list[float]:
+        """The ticks that have room for a label across a narrow plot."""
+        ticks = self.ticks
+        if len(ticks) <= 3:
+            return ticks
+        return [tick for tick in ticks if round(tick / (ticks[1] - ticks[0])) % 2 == 0]
+
     def labels(self, unit: str, *, signed: bool = True) -> dict[float, str]:
         written = {tick: tick_label(tick, unit, signed=signed) for tick in self.ticks}
         return {tick: label.replace("-", "\N{MINUS SIGN}") for tick, label in written.items()}

@@ -77,17 +77,9 @@ function makeClippable(table) {
 }
 
 // MLflow shows the page from a blob in a sandbox, where no link can be followed.
-function keepLinksInside() {
-  for (const link of all("a.beside")) link.removeAttribute("href");
-  for (const link of all("a[href^='#']")) {
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      document.querySelector(link.getAttribute("href")).scrollIntoView();
-    });
-  }
-}
+const isSandboxed = ["blob:", "about:"].includes(location.protocol);
 
 all("[role=tablist]").forEach(makeTabs);
 all("table.sortable").forEach(makeSortable);
 all("table.clippable").forEach(makeClippable);
-if (["blob:", "about:"].includes(location.protocol)) keepLinksInside();
+if (isSandboxed) for (const link of all("a.beside")) link.removeAttribute("href");

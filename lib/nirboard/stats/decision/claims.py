@@ -82,6 +82,7 @@ def find_bargains(
                     cost_low=row.value_low,
                     cost_high=row.value_high,
                     undecided=undecided,
+                    margin=margin,
                 )
                 break
             undecided.append(row.model)
