@@ -111,8 +111,8 @@ def test_the_board_gives_the_planted_rates(client):
 def test_the_quality_gate_looked_at_every_row(client):
     checks = client.run.json["checks"]
     observed = {(check["table"], check["observed"]) for check in checks}
-    assert ("events", f"0 of {len(client.records):,} rows differ") in observed
-    assert ("sessions", f"0 of {2 * SIZE + 1} rows differ") in observed
+    assert ("events", f"No exception in {len(client.records):,} events") in observed
+    assert ("sessions", f"No exception in {2 * SIZE + 1} sessions") in observed
     assert {check["table"] for check in checks} >= {"reads", "boards"}
     assert not [check for check in checks if "could not run" in check["observed"]]
 
@@ -141,7 +141,7 @@ def test_a_session_can_be_handed_over_and_keeps_its_time_zone(server, client):
     assert found == {
         "zones": ["UTC", "Asia/Tokyo"],
         "records": len(client.records),
-        "failed": [f"{doubled:,} of {doubled:,} rows differ"],
+        "failed": [f"{doubled:,} exceptions in {doubled:,} events (100%); the limit is 0"],
     }
     assert corpus.WORDS not in everything_under(client.home)
 

@@ -10,6 +10,7 @@ from nirboard.quality.data_docs import write_data_docs
 from nirboard.quality.gate import Gate
 from nirboard.quality.suites import load_suites
 from tests import logs
+from tests.quality.gates import covering
 from tests.stats.boards import block, make_board, stack
 
 LOPSIDED = stack(block("a", 900, p=0.5), block("b", 500, p=0.5))
@@ -23,7 +24,7 @@ def gate_after(board, files):
 
 def test_a_failed_check_warns_and_one_that_was_not_made_does_not_pass(tmp_path):
     gate = gate_after(make_board(LOPSIDED, probability="p"), ConfigFiles())
-    write_data_docs(gate, tmp_path, run_id="run", simulated=False)
+    write_data_docs(gate, covering(), tmp_path, run_id="run", simulated=False)
     assert gate.passed
     assert sorted(check.passed for check in gate.checks) == [False, True]
     assert "Sample-ratio mismatch" in (tmp_path / "index.html").read_text()

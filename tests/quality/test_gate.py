@@ -2,7 +2,6 @@ import json
 import math
 import subprocess
 import sys
-from collections import Counter
 from dataclasses import fields
 from datetime import UTC, datetime
 
@@ -14,7 +13,6 @@ from nirboard.errors import ConfigError
 from nirboard.events import Event
 from nirboard.lake.scoring import SESSION
 from nirboard.lake.tables import EVENT, frame_of
-from nirboard.local.census import Census
 from nirboard.quality import frames
 from nirboard.quality.data_docs import write_data_docs
 from nirboard.quality.gate import Gate
@@ -23,6 +21,7 @@ from nirboard.signals import Session
 from nirboard.spark.arrow import schema_of
 from nirboard.stats import Row
 from tests import logs
+from tests.quality.gates import covering
 
 SUITES = load_suites(ConfigFiles())
 
@@ -47,15 +46,6 @@ def test_a_program_given_with_dash_c_survives_the_import():
     script = "import nirboard.quality.suites; print('alive')"
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=True)
     assert done.stdout == b"alive\n"
-
-
-def test_a_large_source_does_not_hide_an_unreadable_one(spark):
-    gate = Gate(SUITES, {"max_rejected_share": 0.05}, "run")
-    gate.validate(
-        "reads",
-        frames.reads_frame(spark, [Census(10_000), Census(30, rejections=Counter(torn=30))]),
-    )
-    assert not gate.passed
 
 
 def test_every_check_of_sessions_can_fail(spark):
@@ -90,10 +80,10 @@ def test_no_cell_reaches_a_result_even_when_a_check_crashes(spark, tmp_path, cap
     gate = Gate({n: ExpectationSuite(name=n, expectations=e) for n, e in suites.items()}, {}, "run")
     for name in suites:
         gate.validate(name, spark.range(1).selectExpr("concat('private ', id) AS cell"))
-    write_data_docs(gate, tmp_path, run_id="run", simulated=False)
+    write_data_docs(gate, covering(), tmp_path, run_id="run", simulated=False)
 
     assert [(check.blocks, check.observed) for check in gate.checks] == [
-        (True, "1 of 1 rows differ"),
+        (True, "1 exception in 1 row (100%); the limit is 0"),
         (True, "could not run: CAST_INVALID_INPUT"),
         (True, 'could not run: The column "sell" in BatchData does not exist'),
     ]

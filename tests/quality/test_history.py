@@ -23,7 +23,7 @@ def report(reports, day, share):
         "status": "published" if checks[0].passed else "failed",
         "simulated": False,
         "window": None,
-        "checks": [vars(check) for check in checks],
+        "checks": [{k: v for k, v in vars(check).items() if k != "figure"} for check in checks],
     }
     (folder / "board.json").write_text(json.dumps(board))
     return folder
@@ -36,9 +36,10 @@ def test_the_index_has_every_recorded_run_and_each_checks_values(tmp_path):
     file = write_history(tmp_path, {"run2", "run9", "run16", "run18"})
 
     page = BeautifulSoup(file.read_text(), "html.parser")
-    runs, checks = (table.select("tr")[1:] for table in page.select("table"))
+    runs, checks = page.select("#runs > li"), page.select(".charts > li")
     assert (folder / HISTORY_LINK).resolve() == file
-    assert [row.select("td")[1].text for row in runs] == ["✓ published", "✗ stopped", "✓ published"]
+    assert [row.span.text for row in runs] == ["✓ published", "✗ refused", "✓ published"]
+    assert runs[1].a.text == "Logs read on 9 Mar 2026, 06:00 UTC"
     assert runs[1].a["href"] == "20260309-060000-run9/data-docs/index.html"
     assert [item.text.split()[-1] for item in checks[0].select("li")] == ["0.02", "0.4", "0"]
     zero, peak, low = (float(p.split(",")[1]) for p in checks[0].polyline["points"].split())

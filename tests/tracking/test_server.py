@@ -1,54 +1,26 @@
 """Against a real `mlflow server` on loopback, which is down at first."""
 
 import json
-import os
-import signal
 import socket
-import subprocess
-import sys
-from contextlib import contextmanager
 
-import httpx
 import pytest
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
-from tenacity import retry, stop_after_delay, wait_fixed
 
 from nirboard.tracking.log import log_run
 from nirboard.tracking.outbox import Outbox
-from nirboard.tracking.store import Store
+from nirboard.tracking.store import Store, local_uri
+from nirboard.tracking.ui import server_command
 from tests import logs
 from tests.command import nirboard
 from tests.tracking.runs import lines_of, runs_in, week
+from tests.tracking.servers import free_port, serving
 
 pytestmark = pytest.mark.servers
 
 
-@pytest.fixture
-def port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-@contextmanager
-def server(folder, port):
-    command = [
-        *(sys.executable, "-m", "mlflow", "server", "--host", "127.0.0.1", "--port", str(port)),
-        *("--workers", "1", "--backend-store-uri", f"sqlite:///{folder}/server.db"),
-        *("--artifacts-destination", folder / "served"),
-    ]
-    environment = os.environ | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
-    process = subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True)
-    try:
-        patient = retry(stop=stop_after_delay(300), wait=wait_fixed(1), reraise=True)
-        patient(httpx.get)(f"http://127.0.0.1:{port}/health", trust_env=False)
-        yield
-    finally:
-        os.killpg(process.pid, signal.SIGTERM)
-        process.wait()
-
-
-def test_runs_wait_for_the_server_and_are_logged_once_and_in_order(spark, tmp_path, port):
+def test_runs_wait_for_the_server_and_are_logged_once_and_in_order(spark, tmp_path):
+    port = free_port()
     store, home = Store(f"http://127.0.0.1:{port}", "nirboard", None), tmp_path / "home"
     config = logs.write(tmp_path / "team.yaml", [json.dumps({"mlflow": {"uri": store.uri}})])
     source = logs.write(tmp_path / "log.jsonl", logs.trial())
@@ -62,7 +34,8 @@ def test_runs_wait_for_the_server_and_are_logged_once_and_in_order(spark, tmp_pa
     waiting, _ = Outbox(home).waiting().values()
     content = waiting.read_bytes()
 
-    with server(tmp_path, port):
+    served = Store(local_uri(tmp_path), "nirboard", tmp_path / "served")
+    with serving(*server_command(served, port), port=port):
         second = nirboard("leaderboard", "--as-of", "2026-03-09", *at)
         waiting.write_bytes(content)  # as if killed just before it was crossed off
         [again] = nirboard("track", *at).json["logged"]
@@ -73,8 +46,8 @@ def test_runs_wait_for_the_server_and_are_logged_once_and_in_order(spark, tmp_pa
 
     boards = [run for run in runs if run.data.tags["nirboard.kind"] == "leaderboard"]
     assert [(run.info.run_name, run.info.run_id) for run in boards] == [
-        ("live board to 2026-03-02", again["mlflow_run_id"]),
-        ("live board to 2026-03-09", second.json["mlflow_run_id"]),
+        ("2026-03-02 live board: 3 Feb to 2 Mar 2026", again["mlflow_run_id"]),
+        ("2026-03-09 live board: 10 Feb to 9 Mar 2026", second.json["mlflow_run_id"]),
     ]
     assert [run.info.status for run in runs] == ["FINISHED"] * 6
     assert lines == [[(0, pytest.approx(0.5)), (7, pytest.approx(0.5))]]

@@ -1,7 +1,8 @@
 """How a command reaches its project, and how one that publishes a run ends."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,22 +17,68 @@ if TYPE_CHECKING:
     from nirboard.report.result import RunResult
 
 
-def project_at(home: Path, config: Path | None, master: str | None) -> "Project":
+def project_at(
+    home: Path,
+    config: Path | None,
+    master: str | None,
+    show: Callable[["RunResult"], None] | None = None,
+) -> "Project":
     """Make the command's project. Spark is imported only now, so that help is quick."""
     from nirboard.project.api import Project
 
-    return Project(home, config, master=master, progress=TerminalProgress())
+    return Project(home, config, master=master, progress=TerminalProgress(), show=show)
+
+
+@dataclass
+class RunPrinter:
+    """Prints a run once: its board as soon as it is published, and the rest when it ends."""
+
+    home: Path
+    as_json: bool
+    shown: "RunResult | None" = None
+
+    def show(self, result: "RunResult") -> None:
+        """Print the run ahead of MLflow. JSON waits, since it holds MLflow's id."""
+        if not self.as_json:
+            self._print(result)
+
+    def finish(self, result: "RunResult") -> None:
+        """Print what is still unsaid, and exit as the run's outcome demands."""
+        from nirboard.cli.printing.board import explain_failure
+
+        self._print(result)
+        if result.summary.board is None:
+            explain_failure(result)
+            raise typer.Exit(Exit.GATE_FAILED)
+        if result.summary.monitoring.alerts:
+            raise typer.Exit(Exit.ALERT)
+
+    def _print(self, result: "RunResult") -> None:
+        from nirboard.cli.printing.alerts import print_alerts
+        from nirboard.cli.printing.board import print_run
+
+        earlier, self.shown = self.shown, result
+        for warning in result.summary.warnings[len(earlier.summary.warnings) if earlier else 0 :]:
+            TerminalProgress().warn(warning)
+        if earlier:
+            return
+        if self.as_json:
+            print_json(result.to_dict())
+        elif result.summary.board:
+            print_run(result, self.home)
+        print_alerts(result.summary.monitoring)
 
 
 @contextmanager
-def gated(home: Path, *, as_json: bool) -> Iterator[None]:
-    """Explain a failed quality gate, and exit with its code."""
+def gated(home: Path, *, as_json: bool) -> Iterator[RunPrinter]:
+    """Give the command its printer. Explain a failed quality gate, and exit with its code."""
     from nirboard.report.result import FailedRunError
 
+    printer = RunPrinter(home, as_json)
     try:
-        yield
+        yield printer
     except FailedRunError as error:
-        finish(error.result, home, as_json=as_json)
+        printer.finish(error.result)
     except GateError as error:
         if as_json:
             print_json({"status": "failed", "decision": None, "reasons": error.reasons})
@@ -41,18 +88,4 @@ def gated(home: Path, *, as_json: bool) -> Iterator[None]:
 
 def finish(result: "RunResult", home: Path, *, as_json: bool) -> None:
     """Print a run, and exit as its outcome demands."""
-    from nirboard.cli.printing.alerts import print_alerts
-    from nirboard.cli.printing.board import explain_failure, print_run
-
-    for warning in result.summary.warnings:
-        TerminalProgress().warn(warning)
-    if as_json:
-        print_json(result.to_dict())
-    elif result.summary.board:
-        print_run(result, home)
-    print_alerts(result.summary.monitoring)
-    if result.summary.board is None:
-        explain_failure(result)
-        raise typer.Exit(Exit.GATE_FAILED)
-    if result.summary.monitoring.alerts:
-        raise typer.Exit(Exit.ALERT)
+    RunPrinter(home, as_json).finish(result)

@@ -41,6 +41,7 @@ class IntakeCounts:
     unchecked_from: int  # the oldest batch that no published board has vouched for
     tallies: list[Census]  # what each read is judged on
     latest: RecordCounts  # of every read since the run before
+    latest_batches: list[int]  # those that hold the records of `latest`
     runs: list[Run]  # before this one, oldest first
     sources: list[str]  # of all that the lake holds
     warnings: list[str]  # of reads that failed the gate before
@@ -71,6 +72,7 @@ def count_intake(lake: Lake, max_rejected_share: float = 1.0) -> IntakeCounts:
             added=sum(group.records for group in events if group.batch in batches),
             held=sum(r.records - r.rejected - (r.ignored or 0) for r in round_ if r.is_held),
         ),
+        latest_batches=sorted({read.batch for read in round_ if read.records}),
         runs=runs,
         sources=source_names([*reads, *unrecorded]),
         warnings=[*_held(reads, judged), *_unsound(reads, events, max_rejected_share)],

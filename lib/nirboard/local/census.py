@@ -5,7 +5,7 @@ The gate, `preview` and `inspect` all judge by this. Parts of a source are count
 
 from collections import Counter
 from dataclasses import dataclass, field, fields
-from typing import Final, Self
+from typing import Final, Literal, Self
 
 import orjson
 
@@ -98,6 +98,13 @@ class Census:
     def lost_share(self) -> float:
         """The greatest of the shares of records, of files and of ratings that were lost."""
         return max(self._record_share, self._file_share, self._rating_share)
+
+    @property
+    def greatest_loss(self) -> Literal["records", "files", "ratings"]:
+        """What `lost_share` is a share of."""
+        if self._record_share == self.lost_share:
+            return "records"
+        return "files" if self._file_share == self.lost_share else "ratings"
 
     def is_sound(self, most_lost: float) -> bool:
         """Whether the read passes the gate, given `quality.max_rejected_share`."""

@@ -66,7 +66,7 @@ def check_inputs(workspace: Workspace, suites: Suites) -> Draft:
 
 def _validate_inputs(workspace: Workspace, draft: Draft) -> None:
     lake, gate, intake = workspace.lake, draft.gate, draft.intake
-    gate.validate("reads", frames.reads_frame(lake.spark, intake.tallies))
+    gate.validate_reads(list(zip(intake.reads, intake.tallies, strict=True)))
 
     is_unchecked = F.coalesce("revised", "batch") >= intake.unchecked_from
     events = lake.accepted().where(is_unchecked)

@@ -1,6 +1,7 @@
 """Makes a run visible, whether or not it passed the gate: report, lake, then MLflow."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,8 +18,10 @@ from nirboard.lake.tables import Lake, frame_of
 from nirboard.lake.workspace import Workspace
 from nirboard.monitor.settings import AlertSettings
 from nirboard.monitor.watch import announce, watch
+from nirboard.pipeline.coverage import coverage_of
 from nirboard.pipeline.summary import summarise
 from nirboard.privacy import DEMO_KEY
+from nirboard.quality.coverage import Coverage
 from nirboard.quality.data_docs import write_data_docs
 from nirboard.quality.history import write_history
 from nirboard.report.charts.pictures import pictures
@@ -34,40 +37,61 @@ from nirboard.words import plural
 
 
 def publish(
-    workspace: Workspace, draft: Draft, alerts: AlertSettings, planted: Planted | None = None
+    workspace: Workspace,
+    draft: Draft,
+    alerts: AlertSettings,
+    planted: Planted | None = None,
+    show: Callable[[RunResult], None] | None = None,
 ) -> RunResult:
-    """Write a run's report and its rows in the lake, then tell the webhook and MLflow."""
+    """Write a run's report and its rows in the lake, then tell the webhook and MLflow.
+
+    `show` gets the result as soon as it is published, as MLflow takes seconds more.
+    """
     home, lake = workspace.home, workspace.lake
     with workspace.step("Writing the report"):
         settle_drafts(home, draft.intake.runs)
         run = _record(workspace, draft)
-        folder = report_folder(home, run)
+        page = report_folder(home, run) / "index.html"
         # A run that failed the gate has chosen no track.
         track = run.track or workspace.config.settings.board.track or "live"
         summary = summarise(workspace, run, draft, watch(workspace, draft, track, alerts), planted)
-        result = RunResult(summary, folder / "index.html")
-        _write_report(result, run, draft, draft_folder(home, run))
+        coverage = coverage_of(workspace, draft, run)
+        result = RunResult(replace(summary, window=summary.window or coverage.period), page)
+        _write_data_docs(workspace, run, draft, coverage)
+        _write_report(result, run, draft_folder(home, run))
         if draft.board:
             _store_board(lake, run.run_id, draft.board)
         keep_rules(home, workspace.config)
-        queue(workspace, run, draft.intake.reads, summary, folder)
+        queue(workspace, run, draft.intake.reads, result, coverage)
         lake.append("runs", frame_of(lake.spark, [run], schema_of(Run)))
         settle_drafts(home, [run])
     # The board is in the lake by now, and stays published whatever happens to the rest.
-    warnings = [*summary.warnings, *raise_alerts(workspace, result, track, alerts)]
+    result = _warned(result, *raise_alerts(workspace, result, track, alerts))
     try:
-        write_history(folder.parent, {known.run_id for known in (*draft.intake.runs, run)})
+        write_history(home / InHome.REPORTS, {one.run_id for one in (*draft.intake.runs, run)})
     except OSError as error:
-        warnings.append(f"The history of the Data Docs lacks this run: {error.strerror}.")
+        result = _warned(result, f"The history of the Data Docs lacks this run: {error.strerror}.")
+    if show:
+        show(result)
+    return _tracked(workspace, result)
+
+
+def _tracked(workspace: Workspace, result: RunResult) -> RunResult:
+    """Log the run to MLflow, after any that still wait. If that fails, it costs a warning."""
+    run_id = result.summary.run_id
     try:
         with workspace.step("Logging to MLflow"):
-            logged = log_waiting(workspace, recorded=[run.run_id])
-        if earlier := len(logged) - 1:
-            workspace.progress.note(f"Also logged {plural(earlier, 'earlier run')}")
-        result = replace(result, mlflow_run_id=logged[run.run_id])
+            logged = log_waiting(workspace, recorded=[run_id])
     except TrackingError as error:
-        warnings.append(str(error))
-    return replace(result, summary=replace(result.summary, warnings=warnings))
+        return _warned(result, str(error))
+    if earlier := len(logged) - 1:
+        workspace.progress.note(f"Also logged {plural(earlier, 'earlier run')}")
+    return replace(result, mlflow_run_id=logged[run_id])
+
+
+def _warned(result: RunResult, *warnings: str) -> RunResult:
+    summary = result.summary
+    return replace(result, summary=replace(summary, warnings=[*summary.warnings, *warnings]))
 
 
 def raise_alerts(
@@ -143,8 +167,20 @@ def _store_board(lake: Lake, run_id: str, board: Board) -> None:
     lake.append("pairs", pairs.select(F.lit(run_id).alias("run_id"), "*").coalesce(1))
 
 
-def _write_report(result: RunResult, run: Run, draft: Draft, folder: Path) -> None:
-    write_data_docs(draft.gate, folder / "data-docs", run_id=run.run_id, simulated=run.simulated)
+def _write_data_docs(workspace: Workspace, run: Run, draft: Draft, coverage: Coverage) -> None:
+    most_lost = workspace.config.settings.quality.max_rejected_share
+    faults = [
+        f"{read.source}: {fault}"
+        for read, census in zip(draft.intake.reads, draft.intake.tallies, strict=True)
+        for fault in census.faults(most_lost)
+    ]
+    folder = draft_folder(workspace.home, run) / "data-docs"
+    write_data_docs(
+        draft.gate, coverage, folder, run_id=run.run_id, simulated=run.simulated, faults=faults
+    )
+
+
+def _write_report(result: RunResult, run: Run, folder: Path) -> None:
     (folder / result.report.name).write_text(render(result.summary), encoding="utf-8")
     write_exports(result.summary, folder)
     for name, picture in pictures(result.summary).items():

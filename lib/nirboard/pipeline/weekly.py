@@ -1,6 +1,6 @@
 """The whole job, and its last stage alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -32,6 +32,7 @@ def run_job(
     test: tuple[str, str] | None = None,
     reread: bool = False,
     judge: ReviewSettings | None = None,
+    show: Callable[[RunResult], None] | None = None,
 ) -> RunResult:
     """Reads any `sources`, scores whatever is not yet scored, and publishes a board.
 
@@ -44,7 +45,7 @@ def run_job(
     run_signals(workspace)
     ask = partial(judge_in_run, workspace, judge, as_of)
     draft = draft_board(workspace, suites, as_of=as_of, test=test, once_checked=ask)
-    result = publish(workspace, draft, alerts, planted)
+    result = publish(workspace, draft, alerts, planted, show)
     _tidy_if_due(workspace, len(draft.intake.runs) + 1)
     return result
 

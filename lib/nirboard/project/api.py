@@ -36,6 +36,7 @@ class Project(BoardCommands, ExperimentCommands, AuditCommands, LabelCommands):
         spark: A Spark session that reads Delta. By default the running one, else a new one.
         master: The Spark master of a new session.
         progress: What is told of each step and warning. By default, warnings are logged.
+        show: What gets each run's result as soon as it is published, before MLflow is written.
     """
 
     def table(self, name: str) -> DataFrame:

@@ -1,6 +1,6 @@
 """What every method of a project needs: its configuration, and its lake held open."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
@@ -17,6 +17,7 @@ from nirboard.lake.workspace import Workspace, open_workspace
 from nirboard.monitor.settings import AlertSettings
 from nirboard.pipeline.signals import run_signals
 from nirboard.progress import Progress
+from nirboard.report.result import RunResult
 
 #: Each of a method's sources: a path, a glob, a table's name, or a list of them.
 SourceNames = PathName | Sequence[PathName]
@@ -36,6 +37,7 @@ class ProjectBase:
     _: KW_ONLY
     master: str | None = None
     progress: Progress = field(default_factory=Progress, repr=False)
+    show: Callable[[RunResult], None] | None = field(default=None, repr=False)
 
     def configuration(self, **flags: Any) -> Configuration:
         """Load the project's configuration, under a command's flags."""

@@ -114,7 +114,14 @@ class BoardCommands(ProjectBase):
             from nirboard.pipeline.weekly import run_job
 
             result = run_job(
-                workspace, found, alerts=alerts, as_of=end, test=test, reread=reread, judge=judge
+                workspace,
+                found,
+                alerts=alerts,
+                as_of=end,
+                test=test,
+                reread=reread,
+                judge=judge,
+                show=self.show,
             )
         return result.checked()
 

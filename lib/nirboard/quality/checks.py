@@ -17,7 +17,8 @@ class Check:
     description: str
     severity: str  # critical, warning or info
     passed: bool
-    observed: str
+    observed: str  # what was found, against what limit
+    figure: float | None = None  # the number in that; of exceptions, their share
 
     @property
     def blocks(self) -> bool:
@@ -30,7 +31,9 @@ class Check:
 
     @property
     def value(self) -> float | None:
-        """What was observed as a number, if it is one. Of rows that differ, it is their share."""
+        """The figure, if there is one. In the first release's reports, it stands in `observed`."""
+        if self.figure is not None:
+            return self.figure
         if not (match := _FIGURE.fullmatch(self.observed)):
             return None
         figure, of = (float(part.replace(",", "")) for part in match.groups("1"))

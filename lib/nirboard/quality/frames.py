@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from datetime import datetime
 
-from pyspark.sql import Column, DataFrame, SparkSession, Window
+import pandas as pd
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
@@ -14,20 +15,13 @@ _TEXT = ("text", "command", "arguments")
 _INTERVALS = ("value", "points", "nir", "anchored")
 
 
-def reads_frame(spark: SparkSession, tallies: Sequence[Census]) -> DataFrame:
+def reads_frame(tallies: Sequence[Census]) -> pd.DataFrame:
     """What each source lost: a large one must not hide a small one.
 
     `rejected_share` is the greatest of its shares of lost records, files and ratings.
     """
-    rows = [
-        F.struct(
-            F.lit(census.records).alias("records"),
-            F.lit(census.rejected).alias("rejected"),
-            F.lit(census.lost_share).alias("rejected_share"),
-        )
-        for census in tallies or [Census()]
-    ]
-    return spark.range(1, numPartitions=1).select(F.inline(F.array(*rows)))
+    rows = [(one.records, one.rejected, one.lost_share) for one in tallies or [Census()]]
+    return pd.DataFrame(rows, columns=["records", "rejected", "rejected_share"])
 
 
 def events_frame(events: DataFrame, *, tripwire: str, now: datetime) -> DataFrame:

@@ -20,8 +20,16 @@ from great_expectations.data_context.types.base import (
 )
 from pyspark.sql import DataFrame
 
-from nirboard.quality.checks import NO_DATA, Check
+from nirboard.quality.checks import Check
 from nirboard.quality.engine import FrugalSource
+from nirboard.quality.frames import reads_frame
+from nirboard.quality.observations import (
+    JudgedReads,
+    Observation,
+    observe,
+    records_lost,
+    share_lost,
+)
 from nirboard.stats import Board
 from nirboard.stats.findings import CheckName
 
@@ -60,6 +68,13 @@ class Gate:
     def validate(self, table: str, frame: DataFrame) -> None:
         """Runs the table's suite on a frame, and keeps the results."""
         self.checks += self._validate(self._source, self._suites[table], frame)
+
+    def validate_reads(self, reads: JudgedReads) -> None:
+        """Runs the reads suite on what each source lost, and words its results in records."""
+        frame = reads_frame([census for _, census in reads])
+        checks = self._validate(self._memory, self._suites["reads"], frame)
+        for check, outcome in zip(checks, self.results["reads"].results, strict=True):
+            self.checks.append(_in_records(check, outcome, reads))
 
     def validate_design(self, board: Board) -> None:
         """Runs the design suite on a board's diagnostics.
@@ -120,20 +135,28 @@ def _summarise(table: str, outcome: ExpectationValidationResult) -> Check:
     config = outcome.expectation_config
     assert config is not None
     subject = f" ({config.kwargs['column']})" if "column" in config.kwargs else ""
+    error = outcome.exception_info["exception_message"]
+    found = Observation(error) if error else observe(table, config.kwargs, outcome.result)
     return Check(
         table=table,
         description=config.description or config.type + subject,
         severity=str(config.severity.value),
         passed=bool(outcome.success),
-        observed=outcome.exception_info["exception_message"] or _observed(outcome.result),
+        observed=found.words,
+        figure=found.figure,
     )
 
 
-def _observed(result: Mapping[str, Any]) -> str:
-    if "unexpected_count" in result:
-        checked = result["element_count"] - (result.get("missing_count") or 0)
-        return f"{result['unexpected_count']:,} of {checked:,} rows differ" if checked else NO_DATA
-    value = result.get("observed_value")
-    if isinstance(value, float):
-        return f"{value:.4g}"
-    return f"{value:,}" if isinstance(value, int) else NO_DATA if value is None else str(value)
+def _in_records(check: Check, outcome: ExpectationValidationResult, reads: JudgedReads) -> Check:
+    """Reword the two checks that ship. Any other that a team adds keeps its plain words."""
+    config = outcome.expectation_config
+    assert config is not None
+    limit = config.kwargs.get("max_value")
+    if check.figure is None or limit is None or not reads:
+        return check
+    match config.type, config.kwargs.get("column"):
+        case "expect_column_max_to_be_between", "rejected_share":
+            return replace(check, observed=share_lost(reads, limit))
+        case "expect_column_sum_to_be_between", "rejected":
+            return replace(check, observed=f"{records_lost(reads)}; the limit is {limit:,.0f}")
+    return check

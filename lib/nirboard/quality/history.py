@@ -11,15 +11,21 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 import orjson
+from pydantic import TypeAdapter
 
 from nirboard.home import write_whole
 from nirboard.quality.checks import Check
+from nirboard.quality.coverage import Coverage
 from nirboard.quality.pages import render
+from nirboard.words import moment
 
 _FILE: Final = "data-docs.html"
 
 #: The way there from a run's report.
 HISTORY_LINK: Final = f"../{_FILE}"
+
+_COVERAGE_FILE: Final = "coverage.json"
+_COVERAGE: Final = TypeAdapter(Coverage)
 
 _WIDTH, _HEIGHT, _MARGIN = 200, 36, 6
 
@@ -35,6 +41,14 @@ class PastRun:
     simulated: bool
     window: str | None
     checks: list[Check]
+    coverage: Coverage | None  # the first release kept none
+
+    @property
+    def name(self) -> str:
+        """The period of its data, as far as that is known."""
+        name = self.coverage.period if self.coverage else self.window
+        name = name or f"logs read on {moment(self.finished)}"
+        return name[0].upper() + name[1:]
 
 
 class CheckInRun(NamedTuple):
@@ -48,6 +62,11 @@ class Dot(NamedTuple):
     x: float
     y: float
     result: CheckInRun
+
+
+def keep_coverage(coverage: Coverage, data_docs: Path) -> None:
+    """Leave a run's coverage in its Data Docs folder, where the page of all runs finds it."""
+    (data_docs / _COVERAGE_FILE).write_bytes(_COVERAGE.dump_json(coverage, indent=2))
 
 
 def write_history(reports: Path, recorded: Collection[str]) -> Path:
@@ -82,6 +101,7 @@ def _age(file: Path) -> tuple[str, float]:
 
 def _read(file: Path) -> PastRun:
     board, folder = orjson.loads(file.read_bytes()), file.parent.name
+    coverage = file.parent / "data-docs" / _COVERAGE_FILE
     return PastRun(
         run_id=board["run_id"],
         folder=folder,
@@ -90,6 +110,7 @@ def _read(file: Path) -> PastRun:
         simulated=board["simulated"],
         window=board["window"],
         checks=[Check(**check) for check in board["checks"]],
+        coverage=_COVERAGE.validate_json(coverage.read_bytes()) if coverage.exists() else None,
     )
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import sqlalchemy
 from mlflow import MlflowClient
-from mlflow.entities import Run
+from mlflow.entities import Experiment, Run
 
 from nirboard.tracking.store import Store
 
@@ -30,16 +30,26 @@ _LATER_REQUESTS = {
 @contextmanager
 def connect(store: Store) -> Iterator[tuple[MlflowClient, str]]:
     """Connect to the store with short timeouts, and yield the client and its experiment's id."""
+    with _unless_set(_FIRST_REQUEST):
+        client = _client(store)
+        experiment = open_experiment(client, store, store.experiment)
+    with _unless_set(_LATER_REQUESTS):
+        yield client, experiment
+
+
+def _client(store: Store) -> MlflowClient:
     for name in ("mlflow", "urllib3"):
         logging.getLogger(name).setLevel(logging.ERROR)
     if urlsplit(store.uri).scheme.startswith(_DATABASE_SERVERS):
         # MLflow would wait for it, for minutes.
         sqlalchemy.create_engine(store.uri, poolclass=sqlalchemy.NullPool).connect().close()
-    with _unless_set(_FIRST_REQUEST):
-        client = MlflowClient(store.uri)
-        experiment = open_experiment(client, store, store.experiment)
-    with _unless_set(_LATER_REQUESTS):
-        yield client, experiment
+    return MlflowClient(store.uri)
+
+
+def find_experiment(store: Store, name: str) -> Experiment | None:
+    """Return the experiment of this name, unless there is none or it is deleted."""
+    found = _client(store).get_experiment_by_name(name)
+    return found if found and found.lifecycle_stage == "active" else None
 
 
 def open_experiment(client: MlflowClient, store: Store, name: str) -> str:
@@ -49,7 +59,7 @@ def open_experiment(client: MlflowClient, store: Store, name: str) -> str:
     return client.create_experiment(
         name,
         artifact_location=store.artifacts.as_uri() if store.artifacts else None,
-        # Otherwise the UI opens on traces, of which there are none, rather than on runs.
+        # It holds runs, and no traces.
         tags={"mlflow.experimentKind": "custom_model_development"},
     )
 

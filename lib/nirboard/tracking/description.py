@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from nirboard.lake.runs import Run
 from nirboard.monitor.alert import Monitoring
+from nirboard.quality.coverage import Coverage
 from nirboard.report.markdown import as_text, render_markdown
 from nirboard.report.summary import RunSummary
 from nirboard.tracking.record import TAG_LENGTH
@@ -12,21 +13,19 @@ from nirboard.tracking.record import TAG_LENGTH
 _MOST_ALERTS = 5
 
 
-def name_run(run: Run) -> str:
-    """Name a run by the end of its window, which stays the same when a week is run again."""
-    kind = f"{run.track} board" if run.status == "published" else "failed run"
-    when = f"to {run.window_end:%Y-%m-%d}" if run.window_end else f"{run.finished:%Y-%m-%d %H:%M}"
-    return f"simulated {kind} {when}" if run.simulated else f"{kind} {when}"
+def name_run(run: Run, coverage: Coverage) -> str:
+    """Name a run by the period of its data, so that names sort by week and survive a rerun."""
+    kind = f"{run.track} board" if run.status == "published" else "refused"
+    return f"{coverage.date} {'simulated ' if run.simulated else ''}{kind}: {coverage.period}"
 
 
-def describe_run(summary: RunSummary) -> str:
-    """Write the run's summary with its alerts first, in as many paragraphs as a tag holds."""
+def describe_run(summary: RunSummary, coverage: Coverage) -> str:
+    """Write the run's alerts, records and summary, in as many paragraphs as a tag holds."""
     _title, *rest = render_markdown(replace(summary, monitoring=Monitoring())).split("\n\n")
     page = "index.html" if summary.board else "data-docs/index.html"
     ending = f"The rest is in {page}, among the artifacts."
-    blocks = [
-        f"{_for_mlflow(block).strip()}\n\n" for block in (*_alerts(summary.monitoring), *rest)
-    ]
+    paragraphs = (*_alerts(summary.monitoring), coverage.account, *rest)
+    blocks = [f"{_for_mlflow(paragraph).strip()}\n\n" for paragraph in paragraphs]
     while sum(map(len, blocks)) + len(ending) > TAG_LENGTH or _ends_in_heading(blocks):
         blocks.pop()
     return "".join(blocks) + ending

@@ -4,8 +4,7 @@ MLflow cannot take a point back. So a line is only a view of the models' own run
 when a board comes after its last, and drawn anew when a board replaces or precedes one.
 """
 
-import hashlib
-import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,17 +15,19 @@ from mlflow import MlflowClient
 from mlflow.entities import Metric, Param, Run
 from mlflow.exceptions import MlflowException
 
+from nirboard.stats.metrics import SUCCESS
 from nirboard.tracking.client import ANONYMOUS, find_runs, open_experiment
-from nirboard.tracking.record import KIND, TrackedRun
+from nirboard.tracking.record import KIND, SERIES, TrackedRun, digest_of
 from nirboard.tracking.store import Store
+from nirboard.tracking.views import save_lines_view
 
-#: Boards share a line only if they agree on all of these.
+#: Boards share a line only if they agree on all of these. `specification` covers what a success is.
+#: A longer window narrows an interval, and measures the same thing.
 _COMPARABLE = (
-    "specification", "metrics_digest", "track", "treatment", "window", "strata", "reference",
-    "replay", "simulated",
+    "specification", "metrics_digest", "track", "treatment", "strata", "reference", "replay",
+    "sources_digest", "simulated",
 )  # fmt: skip
-_CHARTED = ("sessions", ".nir", ".nir_low", ".nir_high", ".value", ".rank", ".anchored")
-_SERIES = "nirboard.series"
+_CHARTED = re.compile(r"sessions|.+\.(rank|(nir|value|anchored)(_low|_high)?)")
 _HOLDS = "nirboard.points"
 
 # Told apart by the colour-blind too. MLflow's own choice can give two models the same green.
@@ -52,7 +53,10 @@ def update_history(client: MlflowClient, store: Store, experiment: str, run: Tra
     place = _experiment_for_lines(client, store, experiment)
     if place is None or "specification" not in terms:
         return
-    _Series(client, place, terms).draw(_lines(_models(client, experiment, terms)))
+    lines = _lines(_models(client, experiment, terms))
+    _Series(client, place, terms).draw(lines)
+    charted = {name for line in lines.values() for point in line for name in point.metrics}
+    save_lines_view(client, place, digest_of(terms), run.tags.get("lead", SUCCESS), charted)
 
 
 def _models(client: MlflowClient, experiment: str, terms: Mapping[str, str]) -> list[Run]:
@@ -79,7 +83,7 @@ def _experiment_for_lines(client: MlflowClient, store: Store, boards: str) -> st
     None if the team has deleted that experiment, and so wants no lines.
     """
     try:
-        own = open_experiment(client, store, f"{store.experiment}-history")
+        own = open_experiment(client, store, store.history)
     except MlflowException as error:
         if error.error_code != "PERMISSION_DENIED":
             raise
@@ -97,14 +101,14 @@ def _lines(models: Iterable[Run]) -> dict[str, list[Point]]:
         last = max(run.info.start_time for run in runs)
         standing = [run for run in runs if run.info.start_time == last]
         for run in sorted(standing, key=lambda run: run.data.tags["model"]):
-            metrics = {k: v for k, v in run.data.metrics.items() if k.endswith(_CHARTED)}
+            metrics = {k: v for k, v in run.data.metrics.items() if _CHARTED.fullmatch(k)}
             point = Point((day - min(by_day)).days, int(_as_of(run).timestamp() * 1000), metrics)
             lines[run.data.tags["model"]].append(point)
     return lines
 
 
 def _as_of(run: Run) -> datetime:
-    end = run.data.params.get("window_end")
+    end = run.data.params.get("window_end") or run.data.tags.get("period_end")
     started = datetime.fromtimestamp(run.info.start_time / 1000, UTC)
     return datetime.fromisoformat(end) if end else started
 
@@ -117,17 +121,17 @@ class _Series:
 
     def draw(self, lines: Mapping[str, Sequence[Point]]) -> None:
         """A line's tag says which points it holds, and is set once they are all there."""
-        found = find_runs(self.client, self.experiment, {f"tags.`{_SERIES}`": _digest(self.terms)})
+        found = find_runs(self.client, self.experiment, {f"tags.`{SERIES}`": digest_of(self.terms)})
         drawn = {run.info.run_id: run.data.tags for run in found}
         holding = {(tags["history_of"], tags.get(_HOLDS)): run for run, tags in drawn.items()}
         current = set()
         for place, (model, points) in enumerate(lines.items()):
-            if whole := holding.get((model, _digest(points))):
+            if whole := holding.get((model, digest_of(points))):
                 current.add(whole)
                 continue
-            shorter = holding.get((model, _digest(points[:-1])))
+            shorter = holding.get((model, digest_of(points[:-1])))
             run_id = shorter or self._start(model, points[0], _COLOURS[place % len(_COLOURS)])
-            self._extend(run_id, points[-1:] if shorter else points, _digest(points))
+            self._extend(run_id, points[-1:] if shorter else points, digest_of(points))
             current.add(run_id)
         for outdated in drawn.keys() - current:
             self.client.delete_run(outdated)
@@ -138,12 +142,12 @@ class _Series:
         tags = {
             **ANONYMOUS,
             KIND: "history",
-            _SERIES: _digest(self.terms),
+            SERIES: digest_of(self.terms),
             "history_of": model,
             "mlflow.runColor": colour,
             "mlflow.note.content": notice + _NOTE.format(first=origin),
         }
-        name = f"{model[:200]} · {self.terms.get('track')} · {_digest(self.terms)[:6]}"
+        name = f"{model[:200]} · {self.terms.get('track')} · {digest_of(self.terms)[:6]}"
         run_id: str = self.client.create_run(self.experiment, first.time, tags, name).info.run_id
         self.client.log_batch(run_id, params=[Param(*term) for term in self.terms.items()])
         return run_id
@@ -159,7 +163,3 @@ class _Series:
         self.client.log_batch(run_id, metrics=metrics)
         self.client.set_terminated(run_id, end_time=points[-1].time)
         self.client.set_tag(run_id, _HOLDS, holds)
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -23,12 +23,13 @@ from nirboard.tracking.client import ANONYMOUS, connect, find_runs
 from nirboard.tracking.history import update_history
 from nirboard.tracking.record import KIND, RUN_ID, TAG_LENGTH, Input, TrackedRun
 from nirboard.tracking.store import Store
+from nirboard.tracking.views import save_boards_view
 
 __all__ = ["Input", "TrackedRun", "log_run"]
 
 _FIGURES = (
     *("nir", "nir_low", "nir_high", "points", "points_low", "points_high"),
-    *("value", "raw", "rank", "rank_best", "rank_worst"),
+    *("value", "value_low", "value_high", "raw", "rank", "rank_best", "rank_worst"),
     *("anchored", "anchored_low", "anchored_high", "open_rank"),
 )
 _TABLE = "leaderboard.json"
@@ -44,6 +45,7 @@ def log_run(store: Store, run: TrackedRun) -> str:
             attempt.log_model(parent, model, list(rows))
         attempt.end(parent, "FINISHED" if run.published else "FAILED")
         if overall:
+            save_boards_view(client, experiment, run)
             update_history(client, store, experiment, run)
     return parent
 
@@ -70,7 +72,7 @@ class _Attempt:
             "mlflow.note.content": run.description,
             "sources": "; ".join(table.name for table in run.inputs if table.role == "raw"),
         }
-        parent = self._start(run.name, tags, run.counts)
+        parent = self._start(run.name, tags, run.counts, run.findings)
         client.log_inputs(parent, [_dataset(t) for t in run.inputs if t.version is not None])
         if run.artifacts.is_dir():  # old reports may be cleared away while a server is down
             client.log_artifacts(parent, str(run.artifacts))
@@ -84,13 +86,21 @@ class _Attempt:
 
     def log_model(self, parent: str, model: str, rows: Sequence[Row]) -> None:
         tags = {KIND: "model", "model": model, "mlflow.parentRunId": parent}
-        self.end(self._start(model, tags, _model_metrics(rows)), "FINISHED")
+        name = f"{self.run.tags.get('date', '')} {model}".lstrip()
+        self.end(self._start(name, tags, _model_metrics(rows), {}), "FINISHED")
 
     def end(self, run_id: str, status: str) -> None:
         finished = self.run.finished
         self.client.set_terminated(run_id, status, _millis(finished) if finished else None)
 
-    def _start(self, name: str, own: Mapping[str, str], metrics: Mapping[str, float]) -> str:
+    def _start(
+        self,
+        name: str,
+        own: Mapping[str, str],
+        metrics: Mapping[str, float],
+        findings: Mapping[str, str],
+    ) -> str:
+        params = {**self.run.params, **{k: v[:TAG_LENGTH] for k, v in findings.items()}}
         time = _millis(self.run.started)
         tags = {k: v[:TAG_LENGTH] for k, v in {**ANONYMOUS, **self.run.tags, **own}.items()}
         run_id: str = (
@@ -100,7 +110,7 @@ class _Attempt:
         self.client.log_batch(
             run_id,
             metrics=[Metric(key, float(value), time, 0) for key, value in metrics.items()],
-            params=[Param(key, value) for key, value in self.run.params.items()],
+            params=[Param(key, value) for key, value in params.items()],
         )
         return run_id
 

@@ -1,7 +1,9 @@
 """All that MLflow is told of one run. It can be written down, and sent later."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
@@ -12,6 +14,9 @@ RUN_ID = "nirboard.run_id"
 
 #: The tag that tells a `leaderboard` from a `model` and from a model's `history`.
 KIND = "nirboard.kind"
+
+#: The tag that the lines of comparable boards share.
+SERIES = "nirboard.series"
 
 #: The longest tag that every store takes. A description is a tag too.
 TAG_LENGTH = 5000
@@ -28,7 +33,11 @@ class Input:
 
 @dataclass(frozen=True)
 class TrackedRun:
-    """One run's parameters, tags, counts, rows and artifacts, as MLflow will get them."""
+    """One run's parameters, tags, counts, rows and artifacts, as MLflow will get them.
+
+    No parameter may name a source. A name can hold a user's id, and MLflow cannot change a
+    parameter when that user is forgotten.
+    """
 
     name: str
     description: str
@@ -36,8 +45,14 @@ class TrackedRun:
     started: datetime
     params: Mapping[str, str]
     tags: Mapping[str, str]
-    counts: Mapping[str, int]
+    counts: Mapping[str, float]  # and the lead figures, which are the board run's metrics
     inputs: Sequence[Input]
     rows: Sequence[Row]
     artifacts: Path
     finished: datetime | None = None
+    findings: Mapping[str, str] = field(default_factory=dict)  # parameters of the board's run alone
+
+
+def digest_of(value: object) -> str:
+    """Return a short code that is the same for equal values."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
 from nirboard.errors import NirboardError
 from nirboard.lake.reads import Read
@@ -10,11 +9,13 @@ from nirboard.lake.report_folders import settle_drafts
 from nirboard.lake.runs import Run, load_runs
 from nirboard.lake.workspace import Workspace
 from nirboard.privacy import Redactor
+from nirboard.quality.coverage import Coverage
+from nirboard.report.result import RunResult
 from nirboard.report.summary import RunSummary
 from nirboard.tracking.description import describe_run, name_run
-from nirboard.tracking.log import log_run
 from nirboard.tracking.outbox import Outbox
-from nirboard.tracking.record import RUN_ID, Input, TrackedRun
+from nirboard.tracking.record import RUN_ID, Input, TrackedRun, digest_of
+from nirboard.tracking.standings import DECISION, standing_metrics, standing_params
 from nirboard.tracking.store import Store
 from nirboard.words import plural
 
@@ -24,22 +25,23 @@ class TrackingError(NirboardError):
 
 
 def queue(
-    workspace: Workspace, run: Run, reads: Sequence[Read], summary: RunSummary, report: Path
+    workspace: Workspace, run: Run, reads: Sequence[Read], result: RunResult, coverage: Coverage
 ) -> None:
     """Put a run in MLflow's outbox. Do so before its `runs` row, so that none can be missed."""
-    redact = Redactor(workspace.config.redaction).redact
+    redact, summary = Redactor(workspace.config.redaction).redact, result.summary
     tracked = TrackedRun(
-        name=name_run(run),
-        description=describe_run(summary),
+        name=name_run(run, coverage),
+        description=describe_run(summary, coverage),
         published=run.status == "published",
         started=run.started,
         finished=run.finished,
         params={name: redact(value) for name, value in _params(workspace, run).items()},
-        tags=_tags(run, summary),
-        counts=_counts(summary),
+        tags=_tags(run, summary, coverage),
+        counts=_counts(summary, coverage),
+        findings=_findings(summary),
         inputs=_inputs(reads, run.batch, redact(workspace.lake.location)),
         rows=summary.board.rows if summary.board else [],
-        artifacts=report,
+        artifacts=result.report.parent,
     )
     Outbox(workspace.home).put(tracked)
 
@@ -49,6 +51,8 @@ def log_waiting(workspace: Workspace, recorded: Collection[str] = ()) -> dict[st
 
     `recorded` are known to have a `runs` row. A run that has none was killed, and is dropped.
     """
+    from nirboard.tracking.log import log_run  # only now, as MLflow takes seconds to import
+
     outbox, logged = Outbox(workspace.home), {}
     store = Store.of(workspace.config.settings.mlflow, workspace.home)
     if outbox.waiting().keys() - recorded:
@@ -76,10 +80,23 @@ def _still_waiting(workspace: Workspace, store: Store, error: Exception) -> Trac
     )
 
 
-def _tags(run: Run, summary: RunSummary) -> dict[str, str]:
+def _findings(summary: RunSummary) -> dict[str, str]:
+    if summary.board:
+        return standing_params(summary.board)
+    failed = [c for c in summary.checks if c.severity == "critical" and not c.passed]
+    reasons = (f"{check.observed}. The check: {check.description}" for check in failed)
+    return {DECISION: " ".join(["Refused.", *reasons])}
+
+
+def _tags(run: Run, summary: RunSummary, coverage: Coverage) -> dict[str, str]:
+    board, ends = summary.board, {"period_start": coverage.start, "period_end": coverage.end}
     rules = sorted({alert.rule for alert in summary.monitoring.alerts})
     return {
         RUN_ID: run.run_id,
+        "date": coverage.date,
+        **{name: end.isoformat() for name, end in ends.items() if end},
+        "lead": (board and board.lead) or "none",
+        "winner": (board and board.decision.winner) or "none",
         "verdict": run.verdict or "none",
         "simulated": str(run.simulated).lower(),
         "gate": "passed" if summary.board else "failed",
@@ -87,7 +104,7 @@ def _tags(run: Run, summary: RunSummary) -> dict[str, str]:
     }
 
 
-def _counts(summary: RunSummary) -> dict[str, int]:
+def _counts(summary: RunSummary, coverage: Coverage) -> dict[str, float]:
     """A rule that could not be judged has no count, rather than a reassuring 0."""
     alerts = summary.monitoring.alerts
     fired = [alert.rule for alert in alerts]
@@ -96,7 +113,10 @@ def _counts(summary: RunSummary) -> dict[str, int]:
         for rule in (*summary.monitoring.judged, *fired)
     }
     return {
+        **(standing_metrics(summary.board) if summary.board else {}),
         **summary.counts,
+        "latest_read.records": coverage.records,
+        "latest_read.rejected": coverage.rejected,
         "checks_failed": sum(not check.passed for check in summary.checks),
         "alerts": len(alerts),
         "alerts_new": sum(alert.new for alert in alerts),
@@ -106,12 +126,14 @@ def _counts(summary: RunSummary) -> dict[str, int]:
 
 def _params(workspace: Workspace, run: Run) -> dict[str, str]:
     settings = workspace.config.settings
+    chosen = sorted(settings.board.sources)
     params = {
         "track": run.track,
         "window": settings.board.window,
         "window_start": run.window_start and run.window_start.isoformat(),
         "window_end": run.window_end and run.window_end.isoformat(),
         "replay": settings.board.replay,
+        "sources_digest": digest_of(chosen) if chosen else None,
         "design": settings.board.design,
         "treatment": settings.board.treatment,
         "strata": ", ".join(settings.board.strata) or None,

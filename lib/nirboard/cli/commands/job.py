@@ -38,8 +38,8 @@ def run(
     source: opt.Source = None,
 ) -> None:
     """Read logs and publish a leaderboard: the weekly job."""
-    with gated(home, as_json=as_json):
-        result = project_at(home, config, master).run(
+    with gated(home, as_json=as_json) as printer:
+        result = project_at(home, config, master, printer.show).run(
             sources,
             where=where,
             reread=reread,
@@ -59,7 +59,7 @@ def run(
             reference=reference,
             test=test,
         )
-    finish(result, home, as_json=as_json)
+    printer.finish(result)
 
 
 def preview(
@@ -162,8 +162,8 @@ def leaderboard(
     source: opt.Source = None,
 ) -> None:
     """Publish a leaderboard from what the lake holds."""
-    with gated(home, as_json=as_json):
-        result = project_at(home, config, master).leaderboard(
+    with gated(home, as_json=as_json) as printer:
+        result = project_at(home, config, master, printer.show).leaderboard(
             source=source,
             window=window,
             as_of=as_of,
@@ -180,7 +180,7 @@ def leaderboard(
             reference=reference,
             test=test,
         )
-    finish(result, home, as_json=as_json)
+    printer.finish(result)
 
 
 def drop(

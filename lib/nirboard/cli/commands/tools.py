@@ -139,12 +139,15 @@ def ui(
 ) -> None:
     """Open MLflow's UI on this home, to compare runs and models."""
     from nirboard.config import ConfigFiles
-    from nirboard.tracking.store import Store, become_ui, check_ui
+    from nirboard.tracking.store import Store
+    from nirboard.tracking.ui import addresses, become_ui, check_ui
 
     store = Store.of(ConfigFiles.at(config).settings().mlflow, home.resolve())
     if store.artifacts is None:
         out.print(f"Runs are logged to a server, which has its own UI: {store.address}")
         return
     check_ui(store, home.resolve(), port)
-    out.print(f"MLflow is starting at http://127.0.0.1:{port} (Ctrl-C stops it)")
+    for view, address in addresses(store, port).items():
+        out.print(f"{view}: {address}", soft_wrap=True)
+    out.print("MLflow is starting, which takes a few seconds. Ctrl-C stops it.")
     become_ui(store, port)
