@@ -33,4 +33,4 @@ def test_a_long_description_ends_between_paragraphs():
 def test_a_failed_run_names_the_checks_that_stopped_it():
     checks = [Check("reads", "Few are rejected.", "critical", False, "0.4")]
     text = describe_run(replace(SUMMARY, board=None, checks=checks), covering())
-    assert "- Few are rejected. Observed: 0.4" in text
+    assert "- Not met: Few are rejected. Found: 0.4." in text
