@@ -37,6 +37,14 @@ def test_a_few_people_are_shown_singly_on_the_repositories_that_used_both():
     assert "Words in the opening request" in switch_columns(switch, METRICS)["What"]
 
 
+def test_a_later_switch_with_next_to_no_shared_work_does_not_lead():
+    team = Team(900, days=30, to_b=lambda team: team.day > 10)
+    model = np.where(team.day > 20, "c", team.either("a", "b"))
+    repository = np.where((team.day > 20) & team.happens(0.99), "elsewhere", "web")
+    board = team.play(team.happens(0.7), user=None, model=model, repository=repository).board()
+    assert [(switch.old, switch.new) for switch in board.before_after] == [("a", "b")]
+
+
 def test_models_that_never_overlapped_are_compared_without_users_too():
     team = Team(300, to_b=lambda team: team.day > 14)
     board = team.play(team.happens(team.either(0.8, 0.4)), user=None).board()

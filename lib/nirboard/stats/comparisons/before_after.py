@@ -9,7 +9,7 @@ from typing import Final
 import numpy as np
 
 from nirboard.stats.comparisons.switch_note import describe_switch
-from nirboard.stats.comparisons.switches import ModelSwitch, find_switches, people_of
+from nirboard.stats.comparisons.switches import ModelSwitch, find_switches
 from nirboard.stats.estimates.bootstrap import Estimate, Z
 from nirboard.stats.estimates.measures import Measure
 from nirboard.stats.estimates.raw import raw_interval, raw_rates, wilson
@@ -18,7 +18,7 @@ from nirboard.stats.estimates.within_person import WithinPerson
 from nirboard.stats.findings import BeforeAfter, MetricChange, SwitchGroup, WorkloadChange
 from nirboard.stats.summed import Summed
 from nirboard.stats.sums.cells import Cells, Floats
-from nirboard.stats.sums.plan import NOBODY, REPOSITORIES, UNTIMED
+from nirboard.stats.sums.plan import NOBODY, UNTIMED
 from nirboard.stats.witnesses import LEADS, WITNESSES
 
 #: Metrics that say how large the work was. A model shapes them too.
@@ -44,7 +44,7 @@ class _Comparer:
 
     def result(self) -> BeforeAfter:
         is_team, people = self.cells.plan.clusters.within_person, self.switch.people
-        both = self._on_shared_work(self.cells.where(np.isin(people_of(self.cells), people)))
+        both = self.switch.shared_work(self.cells)
         pooled, net = self._pool(both) if is_team else {}, []
         if pooled:
             groups = [self._group("People who switched", both, pooled)]
@@ -76,14 +76,6 @@ class _Comparer:
         known = {n: m for n, m in self.summed.measures.items() if not m.no_data.keys() & self._pair}
         names = [name for name in dict.fromkeys((*LEADS, *WITNESSES)) if name in known]
         return [known[name] for name in names or self.summed.headline if name in known]
-
-    def _on_shared_work(self, cells: Cells) -> Cells:
-        """Keep the repositories in which a person used both models, or all if there is none."""
-        cells = cells.where(np.isin(cells.model, self._pair))
-        person = people_of(cells)
-        place = person * REPOSITORIES + cells.repository
-        shared = np.isin(place, np.intersect1d(*(place[cells.model == m] for m in self._pair)))
-        return cells.where(shared | ~np.isin(person, person[shared]))
 
     def _stayers(self) -> Cells:
         """Those who used one model on both sides of the switch, as if they had switched too."""

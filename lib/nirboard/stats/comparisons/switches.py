@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from nirboard.stats.sums.cells import Cells, Floats, Ints, total
-from nirboard.stats.sums.plan import NOBODY, UNTIMED
+from nirboard.stats.sums.plan import NOBODY, REPOSITORIES, UNTIMED
 
 #: Someone switched if the old model had this share of their use of the two, and then the new one.
 _MOSTLY: Final = 0.75
@@ -22,7 +22,23 @@ class ModelSwitch(NamedTuple):
     new: int
     cut: int
     people: Ints  # who used both
-    size: float  # the sessions of the less used model, added up over those people
+
+    def shared_work(self, cells: Cells) -> Cells:
+        """Keep the repositories in which a person used both models, or all if there is none."""
+        pair = (self.old, self.new)
+        cells = cells.where(np.isin(cells.model, pair) & np.isin(people_of(cells), self.people))
+        person = people_of(cells)
+        place = person * REPOSITORIES + cells.repository
+        shared = np.isin(place, np.intersect1d(*(place[cells.model == m] for m in pair)))
+        return cells.where(shared | ~np.isin(person, person[shared]))
+
+    def size(self, cells: Cells) -> float:
+        """Count the sessions that can be compared: those of each person's less used model."""
+        both = self.shared_work(cells)
+        person = people_of(both)
+        shape = (len(cells.models), int(person.max()) + 1)
+        sessions = total(both.sessions, (both.model, person), shape)
+        return float(sessions[[self.old, self.new]].min(axis=0).sum())
 
 
 def people_of(cells: Cells) -> Ints:
@@ -41,10 +57,11 @@ def find_switches(cells: Cells) -> list[ModelSwitch]:
         return []
     person = people_of(cells)
     shape = (len(cells.models), int(person.max()) + 1, len(cells.plan.edges) + 1)
-    found = list(_switches(total(cells.sessions, (cells.model, person, cells.period), shape)))
-    largest = max((switch.size for switch in found), default=0)
-    found = [switch for switch in found if switch.size >= largest / 10]
-    return sorted(found, key=lambda s: (s.size < largest / 5, -s.cut, -s.size))
+    sessions = total(cells.sessions, (cells.model, person, cells.period), shape)
+    found = [(switch.size(cells), switch) for switch in _switches(sessions)]
+    largest = max((size for size, _ in found), default=0)
+    found.sort(key=lambda one: (one[0] < largest / 5, -one[1].cut, -one[0]))
+    return [switch for size, switch in found if size >= largest / 10]
 
 
 def _switches(sessions: Floats) -> Iterator[ModelSwitch]:
@@ -64,6 +81,4 @@ def _switches(sessions: Floats) -> Iterator[ModelSwitch]:
         if moved.sum() >= max(LEAST_SESSIONS, sizes.sum() / 2):
             on_their_side = (before[0] + after[1]).sum(axis=0)
             last = len(on_their_side) - 1 - int(on_their_side[::-1].argmax())
-            yield ModelSwitch(
-                old, new, min(last + 1, sessions.shape[2] - 1), people, float(sizes.sum())
-            )
+            yield ModelSwitch(old, new, min(last + 1, sessions.shape[2] - 1), people)
