@@ -13,8 +13,6 @@ from tests.command import everything_under, nirboard
 def test_the_demo_finds_what_was_planted_and_leaks_none_of_it(spark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/the-teams-own.db")
-    assert "Planted" in nirboard("demo", "--sessions", 300, "--seed", 1).out
-
     demo = nirboard("demo", "--json")
 
     truth = json.loads((tmp_path / "nirboard-demo-logs/_truth.json").read_text())
@@ -49,6 +47,7 @@ def test_without_java_the_first_board_is_shown_with_the_way_to_the_rest(tmp_path
     )
     assert "SIMULATED" in done.stdout
     assert "Right first time" in done.stdout
+    assert "Next: Have your gateway pick at random" in done.stdout
     assert "install a JDK" in " ".join(done.stderr.split())
 
 
@@ -67,6 +66,13 @@ def test_the_demo_keeps_out_of_a_home_whose_lake_lies_elsewhere(tmp_path, sign):
 def test_simulate_overwrites_nothing_but_a_simulation(tmp_path):
     (tmp_path / "precious.txt").touch()
     assert "name a new folder" in nirboard("simulate", tmp_path, expect=2).err
+
+
+@pytest.mark.thorough
+def test_a_demo_replaces_the_one_before(spark, tmp_path):
+    home = ("--home", tmp_path / "demo")
+    assert "Planted" in nirboard("demo", "--sessions", 300, "--seed", 1, *home).out
+    assert nirboard("demo", "--sessions", 200, "--json", *home).json["counts"]["sessions"] == 200
 
 
 @pytest.mark.thorough

@@ -7,6 +7,7 @@ from typing import Final
 
 import orjson
 
+from nirboard.config import Design
 from nirboard.errors import InputError, LakeError
 from nirboard.home import InHome
 from nirboard.pipeline.preview import preview
@@ -16,7 +17,6 @@ from nirboard.simulate import Simulation, Truth
 
 # Delta leaves a name that starts with an underscore alone, even in a vacuum.
 TRUTH_FILE: Final = "_truth.json"
-EVENTS_FILE: Final = "events.jsonl"
 _PAGE: Final = "_preview.html"
 
 
@@ -27,17 +27,25 @@ def raw_logs_of(home: Path) -> Path:
 
 
 def first_board(home: Path, simulation: Simulation, progress: Progress) -> RunResult:
-    """Write a simulation's logs beside the home, and preview them under the shipped settings."""
+    """Preview a team's logs from when people chose their models, as most teams' first logs are.
+
+    A planted flaw is an experiment's, so its logs are those of the experiment.
+    """
     refuse_a_teams_home(home)
-    folder = raw_logs_of(home)
-    with progress.step(f"Simulating {simulation.sessions:,} sessions"):
-        truth = plant_truth(folder, simulation)
-        with (folder / EVENTS_FILE).open("wb") as file:
-            file.writelines(orjson.dumps(record) + b"\n" for record in simulation.records())
-    result = preview(
-        folder / EVENTS_FILE, report=folder / _PAGE, progress=progress, design="randomised"
-    )
+    logs, truth = write_logs(home, replace(simulation, routed=False), progress)
+    design: Design = "randomised" if simulation.flaw else "observational"
+    result = preview(logs, report=logs.with_name(_PAGE), progress=progress, design=design)
     return replace(result, summary=replace(result.summary, planted=truth.nir))
+
+
+def write_logs(home: Path, simulation: Simulation, progress: Progress) -> tuple[Path, Truth]:
+    """Write a simulation's logs and its truth beside the home."""
+    logs = raw_logs_of(home) / ("events.jsonl" if simulation.routed else "before.jsonl")
+    with progress.step(f"Simulating {simulation.sessions:,} sessions"):
+        truth = plant_truth(logs.parent, simulation)
+        with logs.open("wb") as file:
+            file.writelines(orjson.dumps(record) + b"\n" for record in simulation.records())
+    return logs, truth
 
 
 def plant_truth(folder: Path, simulation: Simulation) -> Truth:

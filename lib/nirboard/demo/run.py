@@ -8,10 +8,10 @@ from pathlib import Path
 from nirboard.config import ConfigFiles
 from nirboard.configuration import Configuration
 from nirboard.demo.first_board import (
-    EVENTS_FILE,
     raw_logs_of,
     refuse_a_teams_home,
     refuse_other_files,
+    write_logs,
 )
 from nirboard.home import InHome
 from nirboard.ingest.sources import find_sources
@@ -29,12 +29,12 @@ from nirboard.tracking.store import local_uri
 def run_demo(
     home: Path, simulation: Simulation, config: Configuration, progress: Progress
 ) -> RunResult:
-    """Run the job once, on the file that `first_board` wrote."""
+    """Run the job once, on a simulation's logs."""
     with demo_workspace(home, config, progress) as workspace:
-        sources = find_sources([str(raw_logs_of(home) / EVENTS_FILE)], home, workspace.config)
-        planted = simulation.truth().nir
+        logs, truth = write_logs(home, simulation, progress)
+        sources = find_sources([str(logs)], home, workspace.config)
         return run_job(
-            workspace, sources, DEMO_KEY, alerts=AlertSettings.shipped(), planted=planted
+            workspace, sources, DEMO_KEY, alerts=AlertSettings.shipped(), planted=truth.nir
         )
 
 

@@ -59,7 +59,8 @@ def _show_board(
     first = first_board(home, simulation, progress)
     if not as_json:
         print_run(first, home)
-    progress.note("\nThat board was made in memory. The real job now runs on the same logs.")
+    logs = "the same logs" if simulation.flaw else "the same team, with models drawn at random"
+    progress.note(f"\nThat board was made in memory. The real job now runs on {logs}.")
     from nirboard.demo.run import run_demo  # only now, as Spark is slow to import
 
     try:
