@@ -24,6 +24,15 @@ def test_causes_are_counted_by_kind_with_their_tools_and_repositories():
     ]
 
 
+def test_a_kind_with_no_name_comes_last_however_common():
+    groups = [
+        SignalGroup("a", "correction", "classifier", None, None, None, 9),
+        SignalGroup("a", "correction", "misread", None, None, None, 1),
+    ]
+    kinds = [cause.kind for cause in commonest_causes(groups)]
+    assert kinds == ["It misread the request", "Other corrections"]
+
+
 def test_a_preview_gives_the_causes_of_the_sessions_in_its_window(tmp_path):
     def grumbling(name, minute):
         session = logs.session(name, "a", success=False, minute=minute)

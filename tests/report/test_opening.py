@@ -1,6 +1,7 @@
 """The first screen, and what it says has changed."""
 
 import json
+import shlex
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -15,6 +16,7 @@ from nirboard.report.result import RunResult
 from nirboard.report.sentences import describe_bargain
 from nirboard.report.summary import PastBoard, RefusedRun
 from nirboard.stats.findings import Bargain, Generation, Movement, Trend
+from tests.command import nirboard
 from tests.report.pages import first_screen, page_of, texts
 from tests.report.summaries import Check, evenly_routed, sessions_of, summary_of
 from tests.report.surroundings import look, surrounded
@@ -67,6 +69,24 @@ def test_a_busy_week_fits_150_words_and_the_rest_opens_on_demand():
     assert all(warning in page.select_one("#decision").get_text() for warning in warnings)
     assert [part.name for part in page.main.find_all(recursive=False)[1:]] == ["details"] * 11
     assert not page.select("details[open]")
+
+
+def test_the_longest_decision_takes_its_words_from_the_plot(won):
+    crowded = trial(size=150, **{f"m{n}": 0.4 + n / 20 for n in range(6)})
+    wordy = replace(won.board.decision, text="Word. " * 44, next="Word. " * 38)
+    summary = after(replace(crowded, board=replace(crowded.board, decision=wordy)), won)
+    page = page_of(summary, simulated=True, warnings=["A fault takes many words to tell " * 3])
+    assert len(first_screen(page).split()) <= 150
+    assert 2 <= len(texts(page, ".strip bdi")) < 5
+    assert texts(page, ".changed > p")
+
+
+def test_the_command_that_starts_a_trial_works_when_pasted(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    models = {"it's new": (0.9, 12), "org/old:v1": (0.3, 16)}
+    command = texts(page_of(summary_of(sessions_of(models))), ".next code")[0]
+    nirboard(*shlex.split(command)[1:])
+    assert all(name in (tmp_path / "allocation.json").read_text() for name in models)
 
 
 def test_a_board_that_cannot_rank_shows_ranges_in_order_of_use_and_no_rate():

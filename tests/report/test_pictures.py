@@ -5,6 +5,7 @@ import pytest
 
 from nirboard.report.charts.pictures import pictures
 from tests.report.summaries import AWKWARD, sessions_of, summary_of
+from tests.stats.teams import METRICS, Team
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -30,6 +31,14 @@ def test_only_ranked_models_are_set_against_their_cost(summary):
     shown = words(pictures(summary)["success-against-cost.svg"])
     assert {"good", "fair"} <= set(shown)
     assert "rare" not in shown
+
+
+def test_without_verdicts_cost_is_set_against_the_metric_that_leads(summary):
+    team = Team()
+    replies = {"reactions": 2, "objections": team.happens(0.3)}
+    board = team.play(team.happens(0.7), rated=0, cost=team.either(1.0, 2.0), **replies).board()
+    unrated = replace(summary, board=board, metrics=METRICS, lead=[board.lead])
+    assert "Right first time against cost" in words(pictures(unrated)["success-against-cost.svg"])
 
 
 def test_a_picture_of_nothing_is_left_out(summary):

@@ -51,6 +51,11 @@ class Cause:
     tools: dict[str, int]
     repositories: dict[str, int]
 
+    @property
+    def is_named(self) -> bool:
+        """Whether the kind says what went wrong, which "other complaints" does not."""
+        return not self.kind.startswith("Other ")
+
 
 def commonest_causes(groups: Iterable[SignalGroup]) -> list[Cause]:
     """List each model's few commonest kinds of rework, and then of errors."""
@@ -60,14 +65,14 @@ def commonest_causes(groups: Iterable[SignalGroup]) -> list[Cause]:
             of = "rework" if group.name in REWORK else "errors"
             kinds[of, group.model].setdefault(_kind(group), []).append(group)
     causes = []
-    for (of, model), own in sorted(kinds.items(), reverse=True):
+    for (of, model), own in kinds.items():
         sizes = [(kind, group.times) for kind, alike in own.items() for group in alike]
         total = sum(times for _, times in sizes)
         for kind, times in _commonest(sizes, _MOST_KINDS).items():
             tools = _commonest([(g.tool, g.times) for g in own[kind]], _MOST_PLACES)
             places = _commonest([(g.repository, g.times) for g in own[kind]], _MOST_PLACES)
             causes.append(Cause(model, of, kind, times, times / total, tools, places))
-    return causes
+    return sorted(causes, key=lambda cause: (cause.of != "rework", cause.model, not cause.is_named))
 
 
 def _kind(group: SignalGroup) -> str:

@@ -120,5 +120,6 @@ def _work_of_a_switch(board: Board) -> Iterator[str]:
             low, high = sorted((work.before, work.after))
             if high - low >= _SHIFT if work.unit == "rate" else high >= _FACTOR * low > 0:
                 old, new = (format_value(x, work.unit) for x in (work.before, work.after))
-                yield f"{group.who}: {work.name.lower()} went from {old} to {new}."
+                whose = f" ({group.who})" if len(switch.groups) > 1 else ""
+                yield f"The work changed: {work.name.lower()} went from {old} to {new}{whose}."
                 return

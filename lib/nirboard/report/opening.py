@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final, NamedTuple, Self
 
@@ -14,12 +14,12 @@ from nirboard.report.summary import RunSummary
 from nirboard.stats import Board
 from nirboard.stats.board import NO_DECISION
 from nirboard.stats.findings import BeforeAfter, BoardDecision
-from nirboard.words import format_value, in_a_sentence, plural
+from nirboard.words import format_value, plural
 
 #: The first screen holds 150 words. Its headings, dates and axis take the rest.
 _WORDS: Final = 112
 _MOST_MODELS, _MOST_UNRANKED, _MOST_LINES, _TITLE_WORDS = 5, 4, 4, 10
-_CLAUSE_END: Final = re.compile(r"(?<=[.:;])(?= )|(?=, which )")
+_CLAUSE_END: Final = re.compile(r"(?<=[.:;])(?= )|(?<=,)(?= which | and “)|(?= among )")
 
 
 class Strip(NamedTuple):
@@ -55,7 +55,7 @@ class Plot:
         """Plot the switch that the decision speaks of, else the models."""
         switch = next((s for s in board.before_after if s.note == board.decision.text), None)
         if switch and (strips := list(_changes(switch, lead))):
-            title = f"Change in {in_a_sentence(lead.metric.title)}"
+            title = f"{lead.metric.title}: the change in points"
             shown = strips[:_MOST_MODELS]
             return cls(title, "Bars show the likely range.", shown, "pp", len(strips[len(shown) :]))
         if lead.ranked:
@@ -69,6 +69,18 @@ class Plot:
     def axis(self) -> Axis:
         ends = [end for strip in self.strips for end in strip.mark]
         return Axis.around(ends) if self.unit == "pp" else Axis.spanning(ends)
+
+    @property
+    def labels(self) -> dict[float, str]:
+        written = self.axis.labels(self.unit, signed=self.unit == "pp")
+        return {tick: label.removesuffix(" pp") for tick, label in written.items()}
+
+    @property
+    def words(self) -> list[str]:
+        return [self.title, self.key, *(f"{s.name} {s.figure} {s.tag}" for s in self.strips)]
+
+    def shortened(self) -> Self:
+        return replace(self, strips=self.strips[:-1], left_out=self.left_out + 1)
 
 
 @dataclass(frozen=True)
@@ -85,7 +97,10 @@ class Opening:
         board = run.board
         plot = Plot.of(board, lead[0]) if board and lead else None
         decision = board.decision if board else NO_DECISION
-        return cls(decision, plot, what_changed(run), list(_notices(run, success)))
+        opening = cls(decision, plot, what_changed(run), list(_notices(run, success)))
+        while opening.spare_words < 0 and opening.plot and len(opening.plot.strips) > 2:
+            opening = replace(opening, plot=opening.plot.shortened())
+        return opening
 
     @property
     def headline(self) -> tuple[str, str]:
@@ -93,20 +108,22 @@ class Opening:
         first, *rest = _CLAUSE_END.split(self.decision.text, maxsplit=1)
         return first, "".join(rest)
 
+    @property
+    def spare_words(self) -> int:
+        """Those left by what always shows: the decision, the plot, one change and one notice."""
+        said = [self.decision.text, self.decision.next, *(self.plot.words if self.plot else ())]
+        said += [*self.changes[:1], *(notice.title for notice in self.notices[:1])]
+        return _WORDS - len(" ".join(said).split())
+
     @cached_property
     def shown(self) -> tuple[int, int]:
-        """How many changes and how many notices there are words for. One of each always shows."""
-        said, plot = [self.decision.text, self.decision.next], self.plot
-        if plot:
-            said += [plot.title, plot.key, *(f"{s.name} {s.figure} {s.tag}" for s in plot.strips)]
-        columns, counts = (self.changes, [notice.title for notice in self.notices]), [0, 0]
-        left = _WORDS - len(" ".join(said).split())
-        for place in range(_MOST_LINES):
+        """How many changes and how many notices there are words for."""
+        columns = (self.changes, [notice.title for notice in self.notices])
+        counts, left = [1, 1], self.spare_words
+        for place in range(1, _MOST_LINES):
             for side, lines in enumerate(columns):
-                if counts[side] == place < len(lines):
-                    size = len(lines[place].split())
-                    if not place or size <= left:
-                        counts[side], left = place + 1, left - size
+                if counts[side] == place < len(lines) and len(lines[place].split()) <= left:
+                    counts[side], left = place + 1, left - len(lines[place].split())
         return counts[0], counts[1]
 
 
@@ -157,5 +174,5 @@ def _notices(run: RunSummary, success: Standings | None) -> Iterator[Notice]:
 
 def _title(warning: str) -> str:
     """Cut a warning down to its first clause."""
-    words = _CLAUSE_END.split(re.sub(r" \(.*?\)", "", warning))[0].rstrip(".:;").split()
+    words = _CLAUSE_END.split(re.sub(r" \(.*?\)", "", warning))[0].rstrip(".:;,").split()
     return " ".join(words[:_TITLE_WORDS]) + "…" * (len(words) > _TITLE_WORDS)

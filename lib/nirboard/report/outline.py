@@ -82,6 +82,12 @@ class Outline:
         return list(dict.fromkeys(row.model for standings in boards for row in standings.ordered))
 
     @property
+    def by_use(self) -> list[str]:
+        """The models, the most used first."""
+        sessions = {row.model: row.sessions for board in self.lead for row in board.rows}
+        return sorted(self.models, key=lambda model: -sessions.get(model, 0))
+
+    @property
     def every_family(self) -> dict[str, list[Standings]]:
         return _by_family(list(self.overall.values()))
 
@@ -98,7 +104,9 @@ class Outline:
 
     @cached_property
     def frontier(self) -> Frontier:
-        return Frontier.of(self.success, self.overall.get(COST))
+        """Cost against success, or against no rework where that leads for want of verdicts."""
+        outcome = next((lead for lead in self.lead if lead.name == NO_REWORK), self.success)
+        return Frontier.of(outcome, self.overall.get(COST))
 
 
 def other_tracks(summary: RunSummary) -> list[Track]:

@@ -59,12 +59,15 @@ def verdict_of(board: Board) -> VerdictText:
 
 def cautions(board: Board, success: Standings | None) -> dict[str, list[str]]:
     """What a reader must know before acting on the board, by heading."""
+    idle = few(list(dict.fromkeys(flag.model for flag in board.gaming)), 2)
     found = {
         "Success is not measurable": [success.why_no_data]
         if success and not success.has_data
         else [],
-        "Fewer errors, less done": [flag.note for flag in board.gaming],
-        "Silence matters": [reading.note for reading in board.silence if reading.reversed],
+        f"{idle} may err less by doing less": [flag.note for flag in board.gaming],
+        "Unrated sessions could change the order": [
+            reading.note for reading in board.silence if reading.reversed
+        ],
     }
     return {title: lines for title, lines in found.items() if lines}
 

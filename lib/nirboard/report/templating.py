@@ -79,7 +79,8 @@ def _environment() -> Environment:
 
 def _period(window: str) -> str:
     """Write a window as a line of its own, without its times of day."""
-    return _CLOCK.sub("", window[:1].upper() + window[1:]).rstrip(".")
+    period = _CLOCK.sub("", window).replace("all sessions", "all dates").rstrip(".")
+    return period[:1].upper() + period[1:]
 
 
 def _legible(value: object) -> object:

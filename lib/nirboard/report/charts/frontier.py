@@ -23,6 +23,7 @@ class Frontier:
     offers: list[Offer]  # cheapest first
     left_out: list[str]
     why_empty: str | None = None
+    outcome: str = ""  # the title of the metric that stands for success
 
     @classmethod
     def of(cls, success: Standings | None, cost: Standings | None) -> Self:
@@ -33,8 +34,9 @@ class Frontier:
                 return cls([], [], f"{standings.metric.title}: {standings.why_no_data}")
         offers = _offers(_values(cost), _values(success))
         if len(offers) < 2:
-            return cls([], [], "This needs two models that are ranked on both success and cost.")
-        return cls(offers, sorted(success.by_model.keys() - {offer.model for offer in offers}))
+            return cls([], [], "This needs two models that are ranked on both outcome and cost.")
+        left_out = sorted(success.by_model.keys() - {offer.model for offer in offers})
+        return cls(offers, left_out, outcome=success.metric.title)
 
     @property
     def best(self) -> list[Offer]:

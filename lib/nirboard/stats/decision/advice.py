@@ -71,7 +71,7 @@ class Adviser:
             return _undecided(text, self._on_a_tie(ruling))
         if objection := ruling.objection(first):
             advice = _LOG_RATINGS if ruling.hearing.is_bent(first, ruling.rivals(first)[0]) else (
-                "Read some sessions of each with `nirboard evidence` before you switch."
+                "Read some sessions of each before you switch."
             )  # fmt: skip
             text = f"{name} leads: {figures}. It is not named the winner, because {objection}."
             return _undecided(text, f"Keep what you use now. {advice}")
