@@ -1,7 +1,11 @@
 # Needs Python 3.11+, Java 17+ and make. Everything else is installed into .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+RUNNABLE := .venv/.runnable
 READY := .venv/.ready
+# uv does not read pip's settings, so it is handed the index that pip would use.
+PIP_INDEX_URL ?= $(shell $(BIN)/python -m pip config get global.index-url 2>/dev/null)
+export UV_DEFAULT_INDEX ?= $(PIP_INDEX_URL)
 SEAWEED := $(CURDIR)/.venv/seaweedfs
 
 .PHONY: install demo test test-quick test-packaging test-thorough test-gateway test-servers \
@@ -10,13 +14,21 @@ SEAWEED := $(CURDIR)/.venv/seaweedfs
 
 install: $(READY)
 
-$(READY): pyproject.toml constraints.txt
+$(BIN)/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "nirboard needs Python 3.11 or later: make PYTHON=python3.11")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
-	touch $@
+	$(BIN)/python -m pip install --quiet uv
 
-demo: $(READY)
+# The product alone, and the product with the tools to test it.
+$(RUNNABLE): EXTRAS :=
+$(READY): EXTRAS := [dev]
+$(RUNNABLE) $(READY): pyproject.toml constraints.txt | $(BIN)/uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
+		--constraint constraints.txt --editable '.$(EXTRAS)'
+	$(BIN)/python -m compileall -q lib
+	touch $@ $(RUNNABLE)
+
+demo: $(RUNNABLE)
 	$(BIN)/nirboard demo
 
 # Two workers, each with one Spark session: planning small jobs keeps only one core busy.
@@ -74,9 +86,9 @@ format: $(READY)
 docs: $(READY)
 	$(BIN)/python docs/command_reference.py
 
-# Needs uv. The file holds versions and no addresses, so it serves any index.
-constraints:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+# The file holds versions and no addresses, so it serves any index.
+constraints: | $(BIN)/uv
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --output-file constraints.txt
 
 clean:
