@@ -16,6 +16,10 @@ class _LoadedOnce(ConfigFiles):
     def load(self, *arguments):
         return _load(*arguments)
 
+    def settings(self):
+        """Excerpts keep what tools printed, by which these tests know each result."""
+        return super().settings().changed(privacy={"keep": "excerpts"})
+
 
 _load = cache(ConfigFiles().load)
 

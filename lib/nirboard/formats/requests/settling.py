@@ -42,7 +42,7 @@ def hints(**given: Any) -> dict[str, str]:
 
 def assemble(events: Iterable[Event]) -> Iterator[Event]:
     said = _without_retries(each_once(flag_fragments(events)))
-    return _with_fallback(_each_call_once(said))
+    return _with_fallback(_behind_aliases(_each_call_once(said)))
 
 
 def _hint(event: Event, name: str) -> str | None:
@@ -100,14 +100,38 @@ def _cached_turn(bill: Event) -> Iterator[Event]:
         yield Event(kind="assistant", id=bill.id ^ 2, format=bill.format, model=bill.model)
 
 
+def _behind_aliases(events: Iterable[Event]) -> Iterator[Event]:
+    """Give a failure that was logged under an alias the model that answered its retry."""
+    waiting: list[Event] = []
+    for event in events:
+        waiting.append(event)
+        if event.kind == "usage" and _is_main_call(event):
+            for failure in filter(_is_outage, waiting):
+                failure.model = failure.model if _meant(failure, event) else event.model
+        elif _is_outage(waiting[0]):
+            continue
+        yield from waiting
+        waiting = []
+    yield from waiting
+
+
+def _is_main_call(event: Event) -> bool:
+    return bool(_hint(event, "call")) and not event.subagent
+
+
+def _is_outage(event: Event) -> bool:
+    is_failure = event.kind != "usage" and _is_main_call(event)
+    return is_failure and _hint(event, "status") not in _CALLERS_FAULT
+
+
 def _with_fallback(events: Iterable[Event]) -> Iterator[Event]:
     """A session counts for the model meant to open it. Said last, so a logged assignment wins."""
     failure = success = None
     for event in events:
-        if _hint(event, "call") and not event.subagent and success is None:
+        if _is_main_call(event) and success is None:
             if event.kind == "usage":
                 success = event
-            elif _hint(event, "status") not in _CALLERS_FAULT:
+            elif _is_outage(event):
                 failure = failure or event
         yield event
     if success and (meant := _meant(failure, success)):
