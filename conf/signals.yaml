@@ -1084,7 +1084,7 @@ signals:
         - {command: sleep 600, exit_code: 130, text: '', cause: user}
         - {command: wc -l nots.txt, is_error: true, text: 'wc: nots.txt: No such file or directory', cause: model}
       silent:
-        - {command: ls docs/old.md, exit_code: 2, text: "ls: cannot access 'docs/old.md': No such file or directory"}
+        - {command: ls notes/old.md, exit_code: 2, text: "ls: cannot access 'notes/old.md': No such file or directory"}
         - {command: cd docs && grep -r draft ., exit_code: 1, text: ''}
         - {command: tail -2 deploy.log, exit_code: 0, text: 'fatal: Authentication failed'}
         - {command: timeout 3 npm run dev, exit_code: 124, text: 'listening on 3000'}

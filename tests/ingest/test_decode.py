@@ -6,6 +6,7 @@ from nirboard.config import ConfigFiles
 from nirboard.errors import ConfigError, InputError
 from nirboard.events import IGNORED
 from nirboard.formats import files
+from nirboard.formats.records import UNDECODABLE
 from nirboard.ingest.copies import copies_in, unseen
 from nirboard.ingest.decode import file_events, table_events
 from nirboard.local.decoder import Decoding
@@ -78,12 +79,14 @@ def test_rows_are_filtered_then_mapped_and_ordered(spark, decode):
 
 def test_a_tombstone_is_no_record_and_a_bad_row_spares_its_neighbours(spark, decode):
     values = [None, b"\x1f\x8b\x08", b'{"kind": "user", "session_id": "\xff"}', b'{"kind": "us']
+    values.append(b'{"kind": "user", "session_id": "a"}')
     rows = spark.createDataFrame([(value,) for value in values], "value binary")
     found = [(event.kind, event.reason) for event in decode(rows, payload="value").collect()]
     assert found == [
         ("rejected", "compressed or framed, not JSON"),
-        ("user", None),
+        ("rejected", UNDECODABLE),
         ("rejected", "not valid JSON"),
+        ("user", None),
     ]
 
 
