@@ -99,7 +99,7 @@ def test_any_other_check_gives_its_limit_too(arguments, result, found):
         ({"start": END - timedelta(days=1)}, "2026-09-20", "20 Sep 2026"),
         ({"start": END - timedelta(days=365)}, "2026-09-20", "21 Sep 2025 to 20 Sep 2026"),
         ({"start": None}, "2026-09-20", "logs up to 20 Sep 2026"),
-        ({"end": None}, "2026-09-21", "logs since 13 Sep 2026, read on 21 Sep 2026"),
+        ({"end": None}, "2026-09-21", "logs read on 21 Sep 2026 (the lake ends on 13 Sep 2026)"),
         ({"start": None, "end": None}, "2026-09-21", "logs read on 21 Sep 2026"),
     ],
 )
@@ -113,3 +113,10 @@ def test_another_weeks_unreadable_records_are_not_counted_as_this_weeks():
         "Over all its batches, the lake counts 20,000 records, 4,987 unreadable."
     )
     assert covering(batches=[], records=0).account.startswith("No record was new. Over all")
+
+
+def test_records_that_are_held_back_explain_why_the_lake_counts_fewer():
+    held = covering(records=49, rejected=9, held=40, lake_records=9, lake_rejected=9)
+    assert held.account.startswith(
+        "The latest read was batch 4: 49 records, 9 unreadable, 40 held back."
+    )

@@ -7,6 +7,7 @@ import pytest
 from mlflow import MlflowClient
 from mlflow.exceptions import MlflowException
 
+from nirboard import Project
 from nirboard.tracking.log import log_run
 from nirboard.tracking.outbox import Outbox
 from nirboard.tracking.store import Store, local_uri
@@ -36,7 +37,10 @@ def test_runs_wait_for_the_server_and_are_logged_once_and_in_order(spark, tmp_pa
 
     served = Store(local_uri(tmp_path), "nirboard", tmp_path / "served")
     with serving(*server_command(served, port), port=port):
-        second = nirboard("leaderboard", "--as-of", "2026-03-09", *at)
+        shown = []
+        project = Project(home, config, show=lambda _: shown.append(len(Outbox(home).waiting())))
+        second = project.leaderboard(as_of="2026-03-09")
+        assert shown == [3]  # before MLflow got this run, or the two that waited
         waiting.write_bytes(content)  # as if killed just before it was crossed off
         [again] = nirboard("track", *at).json["logged"]
         runs, lines = runs_in(store), lines_of(store, "good")
@@ -47,7 +51,7 @@ def test_runs_wait_for_the_server_and_are_logged_once_and_in_order(spark, tmp_pa
     boards = [run for run in runs if run.data.tags["nirboard.kind"] == "leaderboard"]
     assert [(run.info.run_name, run.info.run_id) for run in boards] == [
         ("2026-03-02 live board: 3 Feb to 2 Mar 2026", again["mlflow_run_id"]),
-        ("2026-03-09 live board: 10 Feb to 9 Mar 2026", second.json["mlflow_run_id"]),
+        ("2026-03-09 live board: 10 Feb to 9 Mar 2026", second.mlflow_run_id),
     ]
     assert [run.info.status for run in runs] == ["FINISHED"] * 6
     assert lines == [[(0, pytest.approx(0.5)), (7, pytest.approx(0.5))]]

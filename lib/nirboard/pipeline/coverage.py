@@ -22,6 +22,7 @@ def coverage_of(workspace: Workspace, draft: Draft, run: Run) -> Coverage:
         batches=intake.latest_batches,
         records=intake.latest.read,
         rejected=intake.latest.rejected,
+        held=intake.latest.held,
         lake_records=run.counts["records"],
         lake_rejected=run.counts["rejected"],
     )

@@ -1,9 +1,12 @@
 """What every method of a project needs: its configuration, and its lake held open."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, field
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from pyspark.sql import SparkSession
@@ -18,6 +21,7 @@ from nirboard.monitor.settings import AlertSettings
 from nirboard.pipeline.signals import run_signals
 from nirboard.progress import Progress
 from nirboard.report.result import RunResult
+from nirboard.spark.connect import ADDRESS_VARIABLE
 
 #: Each of a method's sources: a path, a glob, a table's name, or a list of them.
 SourceNames = PathName | Sequence[PathName]
@@ -51,6 +55,14 @@ class ProjectBase:
 
     def _alerts(self, config: Configuration) -> AlertSettings:
         return AlertSettings.load(config.files, config.metrics, config.signals)
+
+    def _import_while_java_starts(self, module: str) -> None:
+        """Begin a slow import in another thread. The caller's own `import` waits for it.
+
+        Not with Spark Connect, whose modules both threads would then import at once.
+        """
+        if not (self.spark or os.environ.get(ADDRESS_VARIABLE) or SparkSession.getActiveSession()):
+            Thread(target=import_module, args=[module]).start()
 
     @contextmanager
     def _reading(

@@ -110,6 +110,7 @@ class BoardCommands(ProjectBase):
         end, config = parse_as_of(as_of), self.configuration(**flags)
         alerts = self._alerts(config)
         judge = judge_of_run(config.files) if sources else None
+        self._import_while_java_starts("nirboard.pipeline.weekly")
         with self._reading(config, sources) as (workspace, found):
             from nirboard.pipeline.weekly import run_job
 

@@ -83,18 +83,16 @@ def _still_waiting(workspace: Workspace, store: Store, error: Exception) -> Trac
 def _findings(summary: RunSummary) -> dict[str, str]:
     if summary.board:
         return standing_params(summary.board)
-    failed = [c for c in summary.checks if c.severity == "critical" and not c.passed]
-    reasons = (f"{check.observed}. The check: {check.description}" for check in failed)
-    return {DECISION: " ".join(["Refused.", *reasons])}
+    return {DECISION: " ".join(["Refused.", *summary.unmet("critical")])}
 
 
 def _tags(run: Run, summary: RunSummary, coverage: Coverage) -> dict[str, str]:
-    board, ends = summary.board, {"period_start": coverage.start, "period_end": coverage.end}
+    board = summary.board
     rules = sorted({alert.rule for alert in summary.monitoring.alerts})
     return {
         RUN_ID: run.run_id,
         "date": coverage.date,
-        **{name: end.isoformat() for name, end in ends.items() if end},
+        **({"period_end": coverage.end.isoformat()} if coverage.end else {}),
         "lead": (board and board.lead) or "none",
         "winner": (board and board.decision.winner) or "none",
         "verdict": run.verdict or "none",

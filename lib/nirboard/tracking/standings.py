@@ -54,10 +54,18 @@ def _in_words(row: Row) -> str:
     """`+5.1% (+2.0% to +8.2%), success 61.2%, rank 1 (1-2)`."""
     if row.status == "no_data":
         return f"no data on {row.metric}"
-    nir, low, high = (percent(x, signed=True) for x in (row.nir, row.nir_low, row.nir_high))
-    interval = "" if row.nir_low is None else f" ({low} to {high})"
-    gain = "no NIR" if row.nir is None else nir + interval
+    if row.nir is None:
+        value = _estimate(row.value, row.value_low, row.value_high, signed=False)
+        return f"no NIR, {row.metric} {value}, {_place(row)}"
+    nir = _estimate(row.nir, row.nir_low, row.nir_high, signed=True)
+    return f"{nir}, {row.metric} {percent(row.value)}, {_place(row)}"
+
+
+def _estimate(value: float | None, low: float | None, high: float | None, *, signed: bool) -> str:
+    middle, start, end = (percent(x, signed=signed) for x in (value, low, high))
+    return middle if low is None else f"{middle} ({start} to {end})"
+
+
+def _place(row: Row) -> str:
     place = format_rank(row.rank, row.rank_best, row.rank_worst)
-    rank = f"rank {place}" if row.rank else row.status
-    value = percent(row.raw if row.value is None else row.value)
-    return f"{gain}, {row.metric} {value}, {rank}"
+    return f"rank {place}" if row.rank else row.status

@@ -17,12 +17,14 @@ from nirboard.tracking.standings import DECISION, STANDING
 
 _TAG = "mlflow.sharedViewState."
 _MOST_COLUMNS = 12  # of models, so that the view fits in a tag
-_CHARTS = {
-    "nir": ("NIR", ("nir",)),
-    "interval": ("NIR, and its 95% interval in broken lines", ("nir", "nir_low", "nir_high")),
-    "anchored": ("NIR against the reference models", ("anchored", "anchored_low", "anchored_high")),
-    "value": ("value, and its 95% interval in broken lines", ("value", "value_low", "value_high")),
-}
+
+#: The figures on each chart. MLflow draws the first as a solid line, and the others broken.
+_CHARTS = (
+    ("nir",),
+    ("nir", "nir_low", "nir_high"),
+    ("anchored", "anchored_low", "anchored_high"),
+    ("value", "value_low", "value_high"),
+)
 
 
 class View(NamedTuple):
@@ -61,8 +63,8 @@ def save_lines_view(
 ) -> None:
     """Chart the lead metric of one series by date, ahead of the charts that MLflow adds."""
     charts = [
-        _chart(key, f"{lead}: {title}", [f"{lead}.{figure}" for figure in figures])
-        for key, (title, figures) in _CHARTS.items()
+        _chart([f"{lead}.{figure}" for figure in figures])
+        for figures in _CHARTS
         if f"{lead}.{figures[0]}" in metrics
     ]
     section = {"uuid": "lead", "name": "Lead metric", "display": True, "isReordered": True}
@@ -77,12 +79,11 @@ def save_lines_view(
     _save(client, experiment, LINES, state)
 
 
-def _chart(key: str, title: str, metrics: list[str]) -> dict[str, Any]:
+def _chart(metrics: list[str]) -> dict[str, Any]:
     return {
-        "uuid": key,
+        "uuid": metrics[-1],
         "type": "LINE",
         "metricSectionId": "lead",
-        "displayName": title,
         "metricKey": metrics[0],
         "selectedMetricKeys": metrics,
         "xAxisKey": "time",
