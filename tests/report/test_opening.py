@@ -127,6 +127,25 @@ def test_a_new_model_that_takes_first_place_is_the_news(won):
     assert news[0] in render_markdown(summary)
 
 
+def test_a_model_that_lost_its_rank_is_named_and_not_plotted():
+    now = summary_of(sessions_of({"a": (0.8, 200), "b": (0.5, 200), "c": (0.5, 10)}), as_of=NOW)
+    page = page_of(after(now, trial(size=140, a=0.8, b=0.5, c=0.5)))
+    assert texts(page, ".changed p") == ["No longer ranked: c."]
+    assert texts(page, ".ruler > span") == ["1 more unranked"]
+
+
+def test_a_refused_run_says_once_what_was_found(won):
+    found = "60% of 900 records were not valid JSON; the limit is 5%"
+    checks = [
+        Check("reads", "Few records are lost.", "critical", False, found),
+        Check("reads", "All are sound.", "warning", False, "540 records could not be read"),
+    ]
+    told = {"warnings": ["540 of 900 records could not be read."], "unread": {"not JSON": 540}}
+    page = page_of(won, board=None, checks=checks, **told)
+    assert texts(page, ".refusal p") == [f"{found}. Not met: Few records are lost."]
+    assert texts(page, ".alarm > summary") == ["540 of 900 records could not be read"]
+
+
 def test_a_leader_that_has_not_won_is_not_called_first(won):
     unproven = replace(won.board, decision=replace(won.board.decision, winner=None))
     assert what_changed(after(replace(won, board=unproven), trial(new=0.4, old=0.7))) == [

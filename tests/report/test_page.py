@@ -128,7 +128,7 @@ def test_a_failed_gate_shows_the_reason_and_no_board(summary):
     early = {"lead": [], "track": "", "window": "", "counts": {"records": 5, "rejected": 2}}
     page = page_of(summary, board=None, checks=[*checks, *summary.checks], **early)
     assert texts(page, "h1") == ["There is no board to decide on."]
-    assert "Few records are rejected. Found: 40%" in first_screen(page)
+    assert "40%. Not met: Few records are rejected." in first_screen(page)
     assert "Sessions have a time" not in first_screen(page)
     assert not page.select(".board")
 

@@ -82,9 +82,9 @@ def count_intake(lake: Lake, max_rejected_share: float = 1.0) -> IntakeCounts:
 def _held(reads: Sequence[Read], judged: Sequence[Read]) -> list[str]:
     latest = {read.source: read for read in held_back(reads)}
     return [
-        f"What was new in {read.source} on {read.time:%Y-%m-%d} failed the quality gate, and is "
-        f"on no board. Mend it and read it again, or give it up with `nirboard drop --batch "
-        f"{read.batch}`."
+        f"Refused records are on no board: what was new in {read.source} on {read.time:%Y-%m-%d} "
+        "failed the quality gate. Mend it and read it again, or give it up with "
+        f"`nirboard drop --batch {read.batch}`."
         for read in latest.values()
         if read not in judged
     ]

@@ -29,6 +29,7 @@ def what_changed(run: RunSummary) -> list[str]:
     news = [
         *(_leader(board, before) if before else ()),
         *(_roster(board.rows, before.rows) if before else ()),
+        *(_unranked(board, before) if before else ()),
         *(f"A batch of {plural(records, 'record')} was refused." for records in refused),
         *(_workload(board.rows, before) if before else _work_of_a_switch(board)),
         *(describe_look(look) for look in run.canaries if is_news(look, run)),
@@ -84,6 +85,12 @@ def _roster(rows: Sequence[Row], earlier: Sequence[Row]) -> Iterator[str]:
     for what, models in (("New on the board", now - then), ("Gone from the board", then - now)):
         if models:
             yield f"{what}: {few(sorted(models))}."
+
+
+def _unranked(board: Board, before: PastBoard) -> Iterator[str]:
+    stayed = _ranked(before.rows, board.lead).keys() & {row.model for row in board.rows}
+    if models := stayed - _ranked(board.rows, board.lead).keys():
+        yield f"No longer ranked: {few(sorted(models))}."
 
 
 def _workload(rows: Sequence[Row], before: PastBoard) -> Iterator[str]:

@@ -50,6 +50,7 @@ def _findings(summary: RunSummary, board: Board) -> Iterator[str]:
         columns = switch_columns(switch, summary.metrics)
         yield f"### {as_text(switch_title(switch))}"
         yield _table({name: list(map(as_text, cells)) for name, cells in columns.items()})
+        yield "These figures keep to the people and repositories that used both models, if any did."
     for standings in outline.lead:
         yield from _board(standings)
     yield from _points("Best for what", describe_picks(board, summary.metrics))

@@ -19,6 +19,7 @@ from nirboard.words import format_value, plural
 #: The first screen holds 150 words. Its headings, dates and axis take the rest.
 _WORDS: Final = 112
 _MOST_MODELS, _MOST_UNRANKED, _MOST_LINES, _TITLE_WORDS = 5, 4, 4, 10
+_UNREAD: Final = "could not be read"
 _CLAUSE_END: Final = re.compile(r"(?<=[.:;])(?= )|(?<=,)(?= which | and “)|(?= among )")
 
 
@@ -49,6 +50,7 @@ class Plot:
     strips: list[Strip]
     unit: str
     left_out: int = 0
+    rest: str = "below"  # what is said of those
 
     @classmethod
     def of(cls, board: Board, lead: Standings) -> Self | None:
@@ -63,7 +65,10 @@ class Plot:
         else:
             key, strips = "Not a ranking: likely ranges, most used first.", _ranges(lead)
         left_out = len(lead.rows) - len(strips)
-        return cls(lead.metric.title, key, strips, lead.metric.unit, left_out) if strips else None
+        is_whole = lead.ranked and {row.model for row in lead.ranked} <= {s.name for s in strips}
+        rest = "unranked" if is_whole else "below"
+        title, unit = lead.metric.title, lead.metric.unit
+        return cls(title, key, strips, unit, left_out, rest) if strips else None
 
     @cached_property
     def axis(self) -> Axis:
@@ -80,7 +85,7 @@ class Plot:
         return [self.title, self.key, *(f"{s.name} {s.figure} {s.tag}" for s in self.strips)]
 
     def shortened(self) -> Self:
-        return replace(self, strips=self.strips[:-1], left_out=self.left_out + 1)
+        return replace(self, strips=self.strips[:-1], left_out=self.left_out + 1, rest="below")
 
 
 @dataclass(frozen=True)
@@ -161,15 +166,21 @@ def _notices(run: RunSummary, success: Standings | None) -> Iterator[Notice]:
         yield Notice(alert.title.rstrip("."), [alert.detail, *alert.causes], "bad")
     for warning in run.warnings:
         yield Notice(_title(warning), [warning])
-    if unread := sum(run.unread.values()):
-        reasons = [f"{count:,}: {reason}" for reason, count in run.unread.items()]
-        yield Notice(f"{plural(unread, 'record')} could not be read", reasons)
-    if unmet := run.unmet("warning"):
-        yield Notice(f"{plural(len(unmet), 'data check')} not met", unmet)
+    yield from _faults_of_the_data(run)
     found = cautions(run.board, success) if run.board else {}
     yield from (Notice(title, lines) for title, lines in found.items())
     if clashes := [clash for other in run.other_tracks for clash in other.disagreements]:
         yield Notice("Tracks disagree", clashes)
+
+
+def _faults_of_the_data(run: RunSummary) -> Iterator[Notice]:
+    """Unreadable records are told once, though a warning and a check may both count them."""
+    unread, unmet = sum(run.unread.values()), run.unmet("warning")
+    if unread and not any(_UNREAD in warning for warning in run.warnings):
+        reasons = [f"{count:,}: {reason}" for reason, count in run.unread.items()]
+        yield Notice(f"{plural(unread, 'record')} {_UNREAD}", reasons)
+    if others := [line for line in unmet if not (unread and _UNREAD in line)]:
+        yield Notice(f"{plural(len(others), 'data check')} not met", others)
 
 
 def _title(warning: str) -> str:
