@@ -99,12 +99,13 @@ def test_no_worse_must_be_shown_and_not_just_unrefuted(size, choice, undecided):
     ("commands", "rate", "flagged"),
     [([1, 2], 0.5, True), ([4, 6], 0.5, False), ([1, 2], 0.7, False)],
 )
-def test_fewer_errors_from_fewer_attempts_are_flagged(commands, rate, flagged):
+@pytest.mark.parametrize("outcome", ["success", "delivered_rate=success"])
+def test_fewer_errors_from_fewer_attempts_are_flagged(commands, rate, flagged, outcome):
     table = stack(
         block("a", 1000, rate=rate, errors=[1] + [0] * 19, commands=commands),
         block("b", 1000, errors=[1, 2], commands=[4, 6]),
     )
-    metrics = ["success", "shell_error_rate=errors/commands:lower", "commands=commands:lower"]
+    metrics = [outcome, "shell_error_rate=errors/commands:lower", "commands=commands:lower"]
     flags = [(flag.model, flag.fell) for flag in make_board(table, metrics).gaming]
     assert flags == ([("a", ["commands"])] if flagged else [])
 

@@ -11,6 +11,7 @@ from nirboard.stats.findings import Gaming, SilenceOrder
 from nirboard.stats.metrics import FEEDBACK_RATE, SUCCESS
 from nirboard.stats.summed import Summed
 from nirboard.stats.sums.cells import Cells
+from nirboard.stats.witnesses import DELIVERED
 
 _SilenceName = Literal["failure", "success"]
 
@@ -37,12 +38,13 @@ def find_gaming(summed: Summed, rows: Sequence[Row]) -> Iterator[Gaming]:
     """Find the models that may make fewer errors only because they do less.
 
     A model that does nothing makes no mistakes. One that succeeds more on less is efficient.
+    Where success is not measured, what it delivers stands in.
     """
     defined = summed.metrics.metrics | summed.metrics.scores
     low = {(r.model, r.metric) for r in rows if r.slice == ALL and _is_clearly_low(r)}
-    winners = {
-        r.model for r in rows if (r.metric, r.slice) == (SUCCESS, ALL) and (r.points_low or 0) > 0
-    }
+    overall = [r for r in rows if r.slice == ALL and r.points_low is not None]
+    outcome = SUCCESS if any(r.metric == SUCCESS for r in overall) else DELIVERED
+    winners = {r.model for r in overall if r.metric == outcome and (r.points_low or 0) > 0}
     for metric, companions in summed.study.comparisons.gaming.items():
         for model in summed.cells.models:
             fell = [name for name in companions if (model, name) in low]
