@@ -106,6 +106,8 @@ def _settled(verdicts: list[Event], *, keep: int) -> list[Event]:
     An edit keeps its rating's id, and a deletion is an edit with no value. A rating that was
     read again, once its scale was known, replaces the reading that took it for a thumb.
     """
+    if not verdicts:
+        return []
     rescaled = {_rating(event) for event in verdicts if _is_scaled(event)}
     verdicts[:] = [e for e in verdicts if _is_scaled(e) or _rating(e) not in rescaled]
     verdicts.sort(key=_revision)

@@ -16,6 +16,7 @@ _NUMBER = re.compile(r"\d{1,20}([.,]\d{0,20})?")
 
 # An epoch's unit shows in its size: 10^11 is the year 5138 in seconds and 1973 in milliseconds.
 _MICROSECONDS_PER_UNIT = ((10**11, 10**6), (10**14, 10**3), (10**17, 1))
+_MICROSECONDS_BY_DIGITS = {10: 10**6, 13: 10**3, 16: 1}  # of the whole epochs of our own days
 
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?)([/. -]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
 _REGION = re.compile(r"[ \[]([A-Z][a-z]+(?:/[A-Z][A-Za-z_-]+){1,2})\]?$")
@@ -42,6 +43,8 @@ def parse_time(value: object, *, day_first: bool | None = None) -> int:
     if isinstance(value, bool) or not isinstance(value, (str, int, float)):
         raise ValueError("not a time")
     text = str(value).strip()
+    if isinstance(value, int) and value > 0 and len(text) in _MICROSECONDS_BY_DIGITS:
+        return value * _MICROSECONDS_BY_DIGITS[len(text)]
     try:
         if text[4:5] == "-" and isinstance(value, str):  # nearly always ISO 8601
             micros = _micros(_from_date(text, day_first))

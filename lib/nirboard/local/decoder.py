@@ -248,7 +248,7 @@ class Decoder:
         event.revision = self._key.digest64(identity.content(event)) % _REVISIONS
         user = event.user_id
         raw_ids = joining_ids(event)
-        (self._anonymiser if reader is native.READER else self._repeats).anonymise(event)
+        self._repeats.anonymise(event)
         note_renaming(event, raw_ids)
         if user and "@" in user and (as_spelt := self._as_spelt(user)) != event.user_id:
             event.hints = (event.hints or {}) | {identity.AS_SPELT: as_spelt}

@@ -1,9 +1,9 @@
-"""Every request sends its history again, so the same text is read many times and redacted once."""
+"""Redacts a text once, however often it is read. Every request sends its history again."""
 
 from nirboard.events import Event
 from nirboard.privacy import Anonymiser
 
-_SHORTEST = 128  # the anonymiser remembers shorter strings itself
+_ENTRY_CHARACTERS = 512  # what an entry takes beside its texts
 _MOST_CHARACTERS = 16 * 2**20
 
 _Cleaned = tuple[str | None, str | None, str | None, frozenset[str]]
@@ -23,9 +23,6 @@ class Repeats:
 
     def _clean_texts(self, event: Event, user: str | None) -> frozenset[str]:
         texts = event.text, event.command, event.arguments
-        size = sum(map(len, filter(None, texts)))
-        if size <= _SHORTEST:
-            return self._anonymiser.clean_texts(event, user)
         # Beside the texts, all that decides their pseudonyms and their excerpts.
         names = user, event.model, event.assigned_model
         status = event.is_error, event.exit_code, not event.call_id
@@ -37,5 +34,5 @@ class Repeats:
         if self._characters > _MOST_CHARACTERS:
             self._cleaned, self._characters = {}, 0
         self._cleaned[key] = event.text, event.command, event.arguments, people
-        self._characters += size
+        self._characters += _ENTRY_CHARACTERS + sum(map(len, filter(None, texts)))
         return people

@@ -12,6 +12,7 @@ from nirboard import identity
 from nirboard.events import BAD_COST, BAD_TOKENS, REPLY_KINDS, VERDICT_KINDS, Event
 from nirboard.formats import native
 from nirboard.formats.assembly import assemble
+from nirboard.formats.recent import Recent
 from nirboard.formats.registry import BUILT_IN, load_readers
 from nirboard.formats.requests.fragments import UNJOINED
 from nirboard.local.billing import Bill
@@ -35,6 +36,7 @@ _SCORING_KEY = Key(b"excerpts that never leave this process")
 # Raise it when a session's row changes for a reason that no rule or reader shows.
 _COUNTING_VERSION = 3
 _NAMES_REMEMBERED = 1024
+_SCORERS_KEPT = 2
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class SessionReader:
     """Gives readers and detectors only the essentials, so that `privacy.keep` moves no score."""
 
     def __init__(self, scoring: Scoring) -> None:
-        self._scorer = _Scorer(scoring.specification)
+        self._scorer = _scorer_for(scoring.specification)
         self._readers = {reader.name: reader for reader in load_readers(scoring.plug_ins)}
         self._plug_ins = self._readers.keys() - {reader.name for reader in BUILT_IN}
         self._rules = scoring.rules
@@ -128,6 +130,16 @@ class _Scorer(Scorer):
             else:
                 details = map(kept.get, ("cause", "tool", "shape"))
                 moment.found[kept["name"]] = Finding(kept["rule"], kept["score"], *details)
+
+
+_SCORERS: Final = Recent[str, _Scorer](_SCORERS_KEPT)
+
+
+def _scorer_for(specification: Specification) -> _Scorer:
+    """Spark gives one process many tasks, which share a scorer and all that it remembers."""
+    if (digest := specification.digest()) not in _SCORERS:
+        _SCORERS[digest] = _Scorer(specification)
+    return _SCORERS[digest]
 
 
 class _Stored:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
+from itertools import compress
+from operator import attrgetter
 from typing import Any, Final, Literal, Self
 
 from nirboard.events import Event
@@ -26,6 +28,7 @@ _CleanTexts = Callable[[Event, str | None], frozenset[str]]
 
 _IDS: Final = ("session_id", "parent_id", "task_id", "event_id", "request_id", "call_id")
 _NAMES: Final = ("model", "assigned_model", "tool", "scenario", "track", "reason", "service_tier")
+_ids_of, _names_of = attrgetter(*_IDS), attrgetter(*_NAMES)
 
 _CACHE_SIZE: Final = 8192
 _IDS_REMEMBERED: Final = 100_000
@@ -83,7 +86,7 @@ class Anonymiser:
 
         Of each session, give it an event that has the user first, so that all get the same id.
         """
-        ids = [getattr(event, field) for field in _IDS]
+        ids = _ids_of(event)
         texts = event.text, event.command, event.arguments, *(event.attributes or {}).values()
         user = event.user_id and self._identities.recover(event.user_id, (*ids, *texts))
         self._clean(event, user, self.clean_texts)
@@ -120,9 +123,8 @@ class Anonymiser:
         attributes, event.attributes = event.attributes, None
         self._revealed = set(clean_texts(event, user if _mentions(event, user) else None))
         event.attributes = attributes and self._clean_attributes(attributes, user, event.user_id)
-        for field in _NAMES:
-            if value := getattr(event, field):
-                setattr(event, field, self._redact(value))
+        for field in compress(_NAMES, _names_of(event)):
+            setattr(event, field, self._redact(getattr(event, field)))
         if user:
             self._revealed.add(user)
         if self._revealed:
@@ -145,9 +147,8 @@ class Anonymiser:
 
     def _clean_ids(self, event: Event, user: str | None) -> None:
         """An id is renamed whole, so two ids never become one."""
-        for field in _IDS:
-            if not (value := getattr(event, field)):
-                continue
+        for field in compress(_IDS, _ids_of(event)):
+            value = getattr(event, field)
             if user and self._identities.is_named(user, value):
                 _remember(self._personal_ids, value)
             if value in self._personal_ids or self._is_revealing(value):

@@ -7,6 +7,7 @@ from nirboard.events import KINDS, REPLY_KINDS, WITHHELD, Event
 from nirboard.signals.calls import OpenCalls
 from nirboard.signals.detector import JUDGE, Finding, Judgement, Moment, Reading, Signal
 from nirboard.signals.language.classifier import Classifier, Rules
+from nirboard.signals.language.remembering import LONGEST, remembering
 from nirboard.signals.language.turn import Turn, TurnReader
 from nirboard.signals.language.weights import HEADS, LABELS, OBJECTION
 from nirboard.signals.scenario import ScenarioReader
@@ -32,6 +33,7 @@ class Scorer:
             kind: [(name, found) for name, found in detectors.items() if kind in found.kinds]
             for kind in KINDS
         }
+        self._recall = remembering(self._classify)
 
     def start(self, session: str) -> "SessionScorer":
         return SessionScorer(self, session)
@@ -43,6 +45,14 @@ class Scorer:
             return None
         chances = self.classifier.read(turn).probabilities
         return {label: chances[label] for label in (*LABELS, OBJECTION)}
+
+    def reading(self, text: str, turn: Turn) -> Reading:
+        """Classify the turn that was read from `text`."""
+        is_brief = len(text) + len(turn.reply) <= LONGEST
+        return self._recall(text, turn.reply) if is_brief else self.classifier.read(turn)
+
+    def _classify(self, text: str, reply: str) -> Reading:
+        return self.classifier.read(self.turns.read(text, reply))
 
     def detect(self, moment: Moment) -> None:
         """Fills `moment.found`."""
@@ -81,7 +91,7 @@ class SessionScorer:
         return signals
 
     def finish(self, priced: float | None = None) -> ScoredSession:
-        """Gives the session's row. `priced` is its cost, unless the log states the whole of it."""
+        """Ends the session with its row. `priced` is its cost, unless the log states it whole."""
         cost = priced if self._tally.cost is None else self._tally.cost
         return self._tally.session(self._tasks.finish(cost), cost)
 
@@ -118,7 +128,7 @@ class SessionScorer:
         turn.supported &= WITHHELD not in (moment.event.hints or ())
         if self._reply is not None:
             turn.is_reaction, self._answered = not self._answered, True
-            self._read(moment, turn)
+            self._read(moment, text, turn)
         if not self._opened:
             self._tally.assume(self._scorer.scenarios.classify(text, supported=turn.supported))
         self._opened = True
@@ -130,12 +140,12 @@ class SessionScorer:
             moment.shell = read_result(call.command, result)
         may_be_refusal = call and result.text and result.is_error is not False
         if may_be_refusal and (words := self._scorer.turns.typed_in_refusal(result.text or "")):
-            self._read(moment, self._scorer.turns.read(words, ""))
+            self._read(moment, words, self._scorer.turns.read(words, ""))
 
-    def _read(self, moment: Moment, turn: Turn) -> None:
+    def _read(self, moment: Moment, text: str, turn: Turn) -> None:
         moment.turn = turn
         if turn.supported:
-            moment.reading = self._scorer.classifier.read(turn)
+            moment.reading = self._scorer.reading(text, turn)
         elif moment.judged:
             moment.reading = Reading({}, dict.fromkeys(HEADS, 0.0))
 

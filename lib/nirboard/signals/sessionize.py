@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 from nirboard.events import ASIDE_KINDS, CONVERSATION_KINDS, REJECTED, VERDICT_KINDS, Event
 from nirboard.identity import CLAIMS, COPY, USER, thread_of
@@ -9,6 +10,8 @@ from nirboard.identity import CLAIMS, COPY, USER, thread_of
 #: Links can form long chains, as when each call names only the one before. Each round doubles
 #: how far they reach; the limit only ends a cycle.
 LINK_ROUNDS = 20
+
+_links_of = attrgetter("thread", "session_id", "parent_id", "request_id")
 
 
 def sessionize(events: Iterable[Event], *, gap_minutes: float) -> dict[str, list[Event]]:
@@ -51,12 +54,9 @@ def _named_links(pieces: dict[str, list[Event]]) -> dict[str, str]:
             known = first_copies.get(event.request_id, event.session_id)
             first_copies[event.request_id] = min(known, event.session_id)
     targets = defaultdict(set)
-    for event in events:
-        for child, parent in (
-            (event.thread, event.session_id),
-            (event.session_id, event.parent_id),
-            (event.session_id, first_copies.get(event.request_id)),
-        ):
+    for thread, session, forked_from, request in set(map(_links_of, events)):
+        copied = first_copies.get(request)
+        for child, parent in ((thread, session), (session, forked_from), (session, copied)):
             if child and parent and child != parent:
                 targets[child].add(parent)
     return {child: min(parents) for child, parents in targets.items()}
@@ -92,10 +92,12 @@ def _is_session(events: Sequence[Event]) -> bool:
 def _ordered(events: list[Event]) -> list[Event]:
     timed = all(event.time is not None or event.kind in ASIDE_KINDS for event in events)
 
-    def position(event: Event) -> list[tuple[bool, int | str]]:
-        place = (event.source, event.line, event.part, event.id)
-        return [
-            (key is None, key or 0) for key in (event.time if timed else None, event.seq, *place)
-        ]
+    def position(event: Event) -> tuple[int | str, ...]:
+        """What is missing comes last."""
+        time, seq, source, line = event.time if timed else None, event.seq, event.source, event.line
+        return (
+            time is None, time or 0, seq is None, seq or 0,
+            source is None, source or "", line is None, line or 0, event.part, event.id,
+        )  # fmt: skip
 
     return sorted(events, key=position)

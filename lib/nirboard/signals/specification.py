@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from graphlib import TopologicalSorter
 from pkgutil import resolve_name
 from typing import Any, Literal, Self
@@ -86,7 +87,7 @@ class Specification(Section, frozen=True):
     _weights: bytes = PrivateAttr(b"")
 
     def weights(self) -> Weights:
-        return Weights.from_bytes(self._weights)
+        return _unpacked(self._weights)
 
     def with_weights(self, weights: Weights) -> Self:
         """A copy that classifies with `weights`, whatever `language.classifier` names."""
@@ -152,6 +153,11 @@ class Specification(Section, frozen=True):
         Pattern((*rule.patterns, *rule.unless), self.language.terms | signal.terms)
         if unknown := {*rule.after, *rule.not_after} - self.language.replies.keys():
             raise ValueError(f"{', '.join(sorted(unknown))} is not in language.replies")
+
+
+@lru_cache(2)
+def _unpacked(weights: bytes) -> Weights:
+    return Weights.from_bytes(weights)
 
 
 @contextmanager

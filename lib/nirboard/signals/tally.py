@@ -1,8 +1,7 @@
 """Counts one session's events and signals into its row."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
@@ -28,7 +27,7 @@ class SessionCounter:
     def __init__(self, session: str, limits: Limits) -> None:
         self._row = ScoredSession(session=session)
         self._limits = limits
-        self._calls: Counter[tuple[str | None, bool, bool]] = Counter()
+        self._calls: dict[tuple[str | None, bool, bool], int] = defaultdict(int)
         self._described: dict[str, Any] = {}
         self._last_description: tuple[Any, ...] = ()
         self._models = ModelTracker()
@@ -76,23 +75,15 @@ class SessionCounter:
         return self._usage.cost
 
     def session(self, tasks: Sequence[Task], cost: float | None) -> ScoredSession:
-        """Give the session's row, as it is when no other session is known."""
-        said: dict[str, Any] = self._experience.columns(self._row.signal_counts)
-        row = replace(
-            self._row,
-            **self._described,
-            **said,
-            # Live and shadow events under one id would put a reply that no one saw on a live board.
-            model=None if self._mixes_tracks else self._models.credited,
-            model_switches=self._models.switches,
-            tokens=self._usage.tokens,
-            output_tokens=self._usage.output_tokens,
-            has_tokens=int(self._usage.has_tokens),
-            cost=cost or 0.0,
-            has_cost=int(cost is not None),
-            wait_seconds=self._waits.seconds,
-            waits=self._waits.count,
-        )
+        """Complete the session's row, as it is when no other session is known."""
+        row = self._row
+        said = self._experience.columns(row.signal_counts)
+        for column, value in (self._described | said).items():
+            setattr(row, column, value)
+        # Live and shadow events under one id would put a reply that no one saw on a live board.
+        row.model = None if self._mixes_tracks else self._models.credited
+        row.model_switches = self._models.switches
+        self._count_usage(row, cost)
         is_live = row.track == "live"  # on another track, whoever answers is a program
         row.headless = int(not is_live or row.attributes.get("launcher") == "headless")
         row.answered *= is_live
@@ -101,6 +92,12 @@ class SessionCounter:
         self._count_tasks(row, tasks)
         attend(row)
         return row
+
+    def _count_usage(self, row: Session, cost: float | None) -> None:
+        row.tokens, row.output_tokens = self._usage.tokens, self._usage.output_tokens
+        row.has_tokens = int(self._usage.has_tokens)
+        row.cost, row.has_cost = cost or 0.0, int(cost is not None)
+        row.wait_seconds, row.waits = self._waits.seconds, self._waits.count
 
     def _count_verdicts(self, row: Session) -> None:
         if final := self._verdicts.final():
@@ -124,7 +121,9 @@ class SessionCounter:
         row.followed_tasks = len(followed)
         row.kept_tasks = sum(task.outcome == "delivered" for task in followed)
         row.opening_words = tasks[0].opening_words if tasks else None
-        row.task_rows = [replace(task, model=task.model or row.model) for task in tasks]
+        row.task_rows = list(tasks)
+        for task in tasks:
+            task.model = task.model or row.model
 
     def _describe(self, event: Event) -> None:
         if event.track:

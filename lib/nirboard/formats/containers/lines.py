@@ -1,6 +1,7 @@
 """JSON Lines: the one kind of file that can be split between tasks."""
 
 import codecs
+import math
 from collections.abc import Iterator
 from io import BufferedIOBase
 from pathlib import Path
@@ -44,14 +45,14 @@ def read_lines(chunk: Chunk) -> Iterator[Line]:
     """The chunk's lines that are not blank. Only LF ends a line."""
     number = chunk.first_line
     with open_utf8(chunk.path) as stream:
-        if bounded := is_plain(stream):
-            stream.seek(chunk.start)
+        left = math.inf  # counted here, as `tell` would ask the system on every line
+        if is_plain(stream):
+            left = chunk.stop - stream.seek(chunk.start)
         try:
-            while (not bounded or stream.tell() < chunk.stop) and (
-                data := stream.readline(LONGEST_LINE)
-            ):
+            while left > 0 and (data := stream.readline(LONGEST_LINE)):
+                left -= len(data)
                 if len(data) == LONGEST_LINE and not data.endswith(b"\n"):
-                    _skip_line(stream)
+                    left -= _skip_line(stream)
                     yield Line(number, data[:_ENOUGH_TO_IDENTIFY], "longer than 64 MiB")
                 elif data := data.removeprefix(codecs.BOM_UTF8).strip():
                     yield Line(number, data)
@@ -60,6 +61,9 @@ def read_lines(chunk: Chunk) -> Iterator[Line]:
             yield Line(number, b"", TORN_PACKING)
 
 
-def _skip_line(stream: BufferedIOBase) -> None:
+def _skip_line(stream: BufferedIOBase) -> int:
+    """Read on to the end of the line, and return how many bytes that took."""
+    skipped = 0
     while (rest := stream.readline(2**20)) and not rest.endswith(b"\n"):
-        pass
+        skipped += len(rest)
+    return skipped + len(rest)

@@ -18,6 +18,7 @@ from nirboard.signals.language.prose import (
     without_blocks,
     without_references,
 )
+from nirboard.signals.language.remembering import remembering
 from nirboard.signals.language.support import Support, Vocabulary
 from nirboard.signals.patterns import Pattern, PatternSet, utf8
 
@@ -65,23 +66,30 @@ class Sense(NamedTuple):
     kinds: Sequence[str]  # from `language.senses`
 
 
+@dataclass(frozen=True, slots=True)
+class Wording:
+    """All of a turn that its text alone decides."""
+
+    clauses: tuple[Clause, ...]
+    marks: tuple[str, ...]
+    text: bytes
+    starts: tuple[int, ...]  # of the clauses in `text`
+    has_words: bool
+    supported: bool
+
+
 class Turn:
     """A person's own words as `text`: normalised UTF-8, one clause to a line."""
 
-    def __init__(
-        self, clauses: Sequence[Clause], marks: Sequence[str], reply: str, reader: "TurnReader"
-    ) -> None:
-        self.clauses = clauses
-        self.marks = marks  # from `language.marks`
-        self.text = b"\n".join(clause.text for clause in clauses)
-        self._starts = [0, *accumulate(len(clause.text) + 1 for clause in clauses)]
+    def __init__(self, wording: Wording, reply: str, reader: "TurnReader") -> None:
+        self.clauses = wording.clauses
+        self.marks = wording.marks  # from `language.marks`
+        self.text, self._starts = wording.text, wording.starts
+        self.has_words, self.supported = wording.has_words, wording.supported
         self.reply = reply
         self.is_reaction = True  # false for a second turn in a row, which follows no new reply
         self._reader = reader
         self._follows: frozenset[str] | None = None
-        words = self.text.decode().replace(NAME, "").replace(PASTE, "")
-        self.has_words = bool(words.strip())
-        self.supported = reader.support.covers(words)
 
     @property
     def follows(self) -> frozenset[str]:
@@ -133,13 +141,26 @@ class TurnReader:
         self.guards = self._compile(dict(language.guards))
         moods = {name: self.guards[name] for name in ("question", "condition")}
         self.senses = PatternSet(self._compile(language.senses) | moods)
+        self._wording = remembering(self._parse)
 
     def read(self, text: str, reply: str) -> Turn:
+        return Turn(self._wording(text), reply, self)
+
+    def _parse(self, text: str) -> Wording:
         # Fences go before the cut, which could otherwise leave half of one.
         text = without_blocks(_ADOPTING_COMMAND.sub(r"\1\n", text))
         text = _ends(text, self._language.turn_characters)
-        clauses = list(_clauses(normalise(self._own_words(text))))
-        return Turn(clauses, self._marks.found_in(utf8(text)), reply, self)
+        clauses = tuple(_clauses(normalise(self._own_words(text))))
+        joined = b"\n".join(clause.text for clause in clauses)
+        words = joined.decode().replace(NAME, "").replace(PASTE, "")
+        return Wording(
+            clauses,
+            marks=tuple(self._marks.found_in(utf8(text))),
+            text=joined,
+            starts=(0, *accumulate(len(clause.text) + 1 for clause in clauses)),
+            has_words=bool(words.strip()),
+            supported=self.support.covers(words),
+        )
 
     def typed_in_refusal(self, result: str) -> str | None:
         """The person's own words in a harness's notice that they refused a call."""

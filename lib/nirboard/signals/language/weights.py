@@ -6,6 +6,7 @@ import math
 import zipfile
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Final, Self
@@ -46,6 +47,10 @@ class Weights:
 
     def digest(self) -> str:
         """Of the arrays and not the file, whose bytes depend on the zlib that wrote them."""
+        return self._digest
+
+    @cached_property
+    def _digest(self) -> str:
         content = hashlib.sha256(" ".join(sorted(self.rules)).encode())
         for array in (self.rarity, self.slopes, self.intercepts):
             content.update(array.tobytes())

@@ -3,6 +3,8 @@
 import re
 from typing import Final
 
+from nirboard.signals.language.remembering import remembering
+
 # A Chinese word is about two characters long.
 _HAN: Final = "\u3040-\u30ff\u4e00-\u9fff"
 _WORD: Final = re.compile(rf"[{_HAN}]{{1,2}}|[^\s{_HAN}]+")
@@ -17,11 +19,13 @@ _TELLING_WORDS: Final = 2
 _CHARACTERS: Final = 200
 
 
+@remembering
 def count_words(prompt: str) -> int:
     """Count the words of a prompt."""
     return len(_WORD.findall(prompt))
 
 
+@remembering
 def shape_of(prompt: str) -> str | None:
     """Give a prompt's first words, as far as the second that says something, without numbers."""
     words = _LETTERS.findall(_VARIABLE.sub(" ", prompt[:_CHARACTERS].lower()))

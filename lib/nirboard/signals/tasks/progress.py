@@ -1,9 +1,8 @@
 """Follows one task's events to its outcome."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Final
 
 from nirboard.events import REPLY_KINDS
@@ -30,7 +29,7 @@ class TaskProgress:
         self.task = task
         self.verdicts = Verdicts()
         self.spent = 0.0
-        self._steps: Counter[str] = Counter()
+        self._steps: dict[str, int] = defaultdict(int)
         self._standing: str | None = None  # the latest of an objection, acceptance or a commit
 
     def add(self, moment: Moment, signals: Sequence[Signal]) -> None:
@@ -51,9 +50,10 @@ class TaskProgress:
 
     def finish(self, fates: Fates, *, is_last: bool) -> Task:
         """Give the task's row. `fates` says what became of the session's work."""
-        outcome, source = self._outcome(fates, is_last=is_last)
-        model = max(self._steps, key=self._steps.__getitem__, default=None)
-        return replace(self.task, outcome=outcome, outcome_source=source, model=model)
+        task = self.task
+        task.outcome, task.outcome_source = self._outcome(fates, is_last=is_last)
+        task.model = max(self._steps, key=self._steps.__getitem__, default=None)
+        return task
 
     def _outcome(self, fates: Fates, *, is_last: bool) -> tuple[Outcome, str | None]:
         if status := fates.of(self.task.work):

@@ -42,7 +42,9 @@ class Redirection:
         self._topics = Topics(language)
 
     def detect(self, moment: Moment) -> Finding | None:
-        exchange, event = moment.memory.setdefault(REDIRECTION, _Exchange()), moment.event
+        exchange, event = moment.memory.get(REDIRECTION), moment.event
+        if exchange is None:
+            exchange = moment.memory[REDIRECTION] = _Exchange()
         if event.kind in REPLY_KINDS and not event.subagent:
             exchange.has_begun, exchange.is_stopped = True, False
         exchange.is_stopped |= exchange.has_begun and "interrupt" in moment.found
