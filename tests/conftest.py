@@ -33,7 +33,6 @@ def spark(settings):
         "spark.sql.codegen.wholeStage": False,
         "spark.sql.codegen.factoryMode": "NO_CODEGEN",
         "spark.sql.shuffle.partitions": 2,
-        "spark.sql.ui.explainMode": "simple",
     }
     return open_session(settings.spark.model_copy(update={"conf": conf}))
 

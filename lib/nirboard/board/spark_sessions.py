@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import pyarrow as pa
@@ -11,6 +12,7 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 from pyspark.sql.pandas.types import from_arrow_schema
 
+from nirboard.lake.tables import quoted
 from nirboard.stats.comparisons.redraw import Redraw
 from nirboard.stats.sums.plan import NOBODY, REPOSITORIES, UNTIMED, Plan
 from nirboard.stats.sums.sessions import (
@@ -46,9 +48,9 @@ class SparkSessions:
         extents = fields.groupBy("model").agg(
             F.count("*").alias("sessions"),
             F.count(F.coalesce("user", "task")).alias("user_or_task_count"),
-            *(F.count(name).alias(f"{name}_count") for name in (*self.columns.id_fields, *ranged)),
-            *(F.min(name).alias(f"{name}_min") for name in ranged),
-            *(F.max(name).alias(f"{name}_max") for name in ranged),
+            *_of_each("count", [*self.columns.id_fields, *ranged]),
+            *_of_each("min", ranged),
+            *_of_each("max", ranged),
         )
         if self.columns.user is None and self.columns.task is None:
             return extents.withColumns({"users": F.lit(0), "tasks": F.lit(0)}).toArrow()
@@ -150,6 +152,15 @@ class SparkSessions:
         return F.coalesce(known, F.concat_ws(":", *labels, number.cast("string")))
 
     def _fields(self, values: Sequence[str]) -> DataFrame:
+        if (key := tuple(values)) not in self._read:
+            self._read[key] = self._typed(values)
+        return self._read[key]
+
+    @cached_property
+    def _read(self) -> dict[tuple[str, ...], DataFrame]:
+        return {}
+
+    def _typed(self, values: Sequence[str]) -> DataFrame:
         columns = self.columns
         labels = columns.label_fields.items()
         fields = (
@@ -177,7 +188,7 @@ class SparkSessions:
         schema = self.frame.schema
         maps = {f.name: f.dataType for f in schema if isinstance(f.dataType, T.MapType)}
         holder, key = locate(name, schema.names, list(maps))
-        column = F.col("`" + holder.replace("`", "``") + "`")
+        column = F.col(quoted(holder))
         if key is None:
             return column, schema[holder].dataType
         return F.try_element_at(column, F.lit(key)), maps[holder].valueType
@@ -228,6 +239,10 @@ def _operand(name: str, end: int) -> Column:
     if name.startswith("has_"):
         return F.col(name.removeprefix("has_")).isNotNull().cast("double")
     return F.coalesce(name, F.lit(1.0 if name == "probability" else 0.0))
+
+
+def _of_each(aggregate: str, fields: Sequence[str]) -> list[Column]:
+    return [F.expr(f"{aggregate}({quoted(f)}) AS {quoted(f'{f}_{aggregate}')}") for f in fields]
 
 
 def _each_of(levels: Mapping[str, Column]) -> Column:

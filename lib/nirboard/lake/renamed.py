@@ -21,14 +21,14 @@ def unite_ids(lake: Lake, read: DataFrame, key: Key) -> DataFrame:
     The read is evaluated several times, so persist it first.
     """
     stored, fresh = lake.read("events"), _renamed_in(read)
-    if fresh.count():  # `isEmpty` would decode one partition at a time
+    if has_fresh := fresh.count():  # `isEmpty` would decode one partition at a time
         _rename_stored(lake, stored, _new_names(stored, fresh, key))
         if lake.exists("forgotten"):
             _follow_forgotten(lake, read)
     known = fresh.union(_renamed_in(stored))
     if lake.exists("forgotten"):
         known = known.union(lake.read("forgotten").select("pseudonym"))
-    if known.isEmpty():
+    if not has_fresh and known.isEmpty():
         return read
     emptied = F.transform_values("hints", lambda k, v: F.when(k == RENAMED, "").otherwise(v))
     return _with_names(read, _new_names(read, known, key)).withColumn("hints", emptied)

@@ -36,6 +36,10 @@ _ANYWHERE: Final = {
     # A run compiles several hundred small classes, most of them again and again.
     "spark.sql.codegen.cache.maxEntries": "2000",
     "spark.sql.artifact.isolation.enabled": "false",
+    # Noting where each column was written takes a dozen calls to the JVM, for errors never shown.
+    "spark.python.sql.dataFrameDebugging.enabled": "false",
+    # `sessions` is wide, and inferring constraints on all its columns takes longer than it saves.
+    "spark.sql.constraintPropagation.enabled": "false",
     # Snappy cannot shrink the hexadecimal digests and pseudonyms that fill much of a lake.
     "spark.sql.parquet.compression.codec": "zstd",
     **_FEWER_TASKS,
@@ -111,6 +115,7 @@ def _on_one_machine(cores: int) -> dict[str, str]:
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.ui.enabled": "false",
+        "spark.sql.ui.explainMode": "simple",
         # Gigabytes then sort in memory, and Spark merges the partitions of a small shuffle.
         "spark.sql.shuffle.partitions": str(8 * cores),
         # A task's time goes in Python, so tasks of the usual size would leave a core idle for long.
