@@ -37,7 +37,7 @@ def week_of(week, wins, coding):
 def stumbling(n):
     """A session whose second turn corrects the model, which then errs in every other session."""
     events = [
-        {"kind": "user", "text": "List the files.", "assigned_model": "clumsy", "track": "shadow"},
+        {"kind": "user", "text": "List the files.", "assigned_model": "clumsy"},
         {"kind": "tool_call", "model": "clumsy", "call_id": "a", "command": "ls"},
         {"kind": "tool_result", "call_id": "a", "text": "README.md", "exit_code": 0},
         {"kind": "assistant", "model": "clumsy", "text": "There is one file."},
@@ -50,9 +50,8 @@ def stumbling(n):
             else {"text": ".git", "exit_code": 0}
         ),
     ]
-    return [{"session_id": f"clumsy-{n}", "seq": i, **event} for i, event in enumerate(events)][
-        ::-1
-    ]
+    later = {"session_id": f"clumsy-{n}", "time": "2026-04-01T09:00:00Z"}
+    return [{**later, "seq": i, **event} for i, event in enumerate(events)][::-1]
 
 
 @pytest.fixture(scope="module")
@@ -91,7 +90,7 @@ def test_compare_shows_what_moved_and_what_else_differed(weeks):
 
 
 def test_errors_and_corrections_are_placed_by_turn(weeks):
-    rows = nirboard("turns", *weeks.at[:2], "--track", "shadow", "--json").json["rows"]
+    rows = nirboard("turns", *weeks.at[:2], "--window", "1d", "--json").json["rows"]
     found = {(row["metric"], row["turn"]): row["rate"] for row in rows}
     assert found == {
         ("errors", "under 2"): 0,
