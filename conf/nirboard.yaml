@@ -146,7 +146,7 @@ statistics:
   # What a model needs to be ranked.
   min_sessions: 100
   min_buckets: 30
-  # If no two models have min_sessions, half of the runner-up's are enough, down to this many.
+  # On a small board, half of the runner-up's sessions are enough, down to this many.
   fewest_sessions: 20
   # What a model needs in a stratum for that stratum to count.
   min_cell_buckets: 5

@@ -41,7 +41,7 @@ def traffic(spark, settings):
     ]
     events = [
         dict(zip(("kind", "tool", "command", "call_id", "cause"), step, strict=True))
-        | dict.fromkeys(("id", "seq", "batch", "line", "part"), n)
+        | dict.fromkeys(("id", "revision", "seq", "batch", "line", "part"), n)
         | {"session": row["session"], "time": row["started"], "source": "log", "format": "native"}
         | {"thread": row["session"], "session_id": row["session"], "erased": False}
         for row in sessions

@@ -68,7 +68,7 @@ def stop_after(table, *arguments):
     def dying(write):
         def then_die(lake, name, *rest):
             write(lake, name, *rest)
-            if (name if rest else "creation") == table:
+            if ("creation" if write.__name__ == "create" else name) == table:
                 raise Killed
 
         return then_die

@@ -7,10 +7,16 @@ MONTH = (0, 28)
 
 
 def test_a_rank_needs_enough_sessions():
-    board = make_board(stack(block("a", 100), block("b", 100, rate=0.3), block("c", 99, rate=1)))
+    board = make_board(stack(block("a", 200), block("b", 200, rate=0.3), block("c", 99, rate=1)))
     assert statuses(board) == {"a": "ranked", "b": "ranked", "c": "unranked"}
     assert rows(board)["a"].baseline == pytest.approx(0.4)
     assert "needs 1 more session." in rows(board)["c"].note
+
+
+@pytest.mark.parametrize("size", [40, 90, 100, 150, 200])
+def test_more_of_the_same_traffic_costs_no_model_its_rank(size):
+    board = make_board(stack(block("a", size), block("b", size), block("c", size * 3 // 5)))
+    assert set(statuses(board).values()) == {"ranked"}
 
 
 def test_a_rank_needs_enough_users():

@@ -72,13 +72,14 @@ class FirstPass:
 
 
 def bar_for(runner_up: int, settings: StatisticsSettings) -> StatisticsSettings:
-    """Lower what a rank takes, on a board where no two models have plenty of sessions.
+    """Lower what a rank takes to half of the runner-up's sessions, on a small board.
 
-    Beside two large models, a small one would only blur the baseline and narrow the strata.
+    Beside two large models, a small one would only blur the baseline and narrow the strata. As the
+    bar is a share, more of the same traffic costs no model its rank.
     Sessions can share a bucket, so it takes fewer of those.
     """
     least = max(settings.fewest_sessions, runner_up // 2)
-    if max(runner_up, least) >= settings.min_sessions:
+    if least >= settings.min_sessions:
         return settings
     buckets = min(settings.min_buckets, max(least * 3 // 4, 2))
     return settings.changed(min_sessions=least, min_buckets=buckets)
