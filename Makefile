@@ -31,9 +31,9 @@ $(RUNNABLE) $(READY): pyproject.toml constraints.txt | $(BIN)/uv
 demo: $(RUNNABLE)
 	$(BIN)/nirboard demo
 
-# Two workers, each with one Spark session: planning small jobs keeps only one core busy.
+# One worker has the Spark session, and the other takes the tests that need none.
 test: $(READY)
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 # Everything that needs no Spark.
 test-quick: $(READY)
@@ -43,9 +43,9 @@ test-quick: $(READY)
 test-packaging: $(READY)
 	$(BIN)/pytest -m packaging
 
-# The long simulations, and the slower tests of the demo, canary and audit.
+# The long simulations, and most tests that run whole commands on a lake.
 test-thorough: $(READY)
-	$(BIN)/pytest -m thorough
+	$(BIN)/pytest -m thorough --numprocesses 2 --dist loadfile
 
 # A real LiteLLM proxy; a real MLflow server; processes that are killed, starved and raced.
 test-gateway test-servers test-faults: test-%: $(READY)

@@ -40,8 +40,10 @@ def spark(settings):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "spark" in item.fixturenames:
+        if needs_spark := "spark" in item.fixturenames:
             item.add_marker(pytest.mark.spark)
+        group = "spark" if needs_spark else f"{item.path.parent.name}.{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.fixture(autouse=True)

@@ -55,6 +55,7 @@ def complaints(week, *more):
     return nirboard("evidence", *question, *week.at, "--json", *more).json
 
 
+@pytest.mark.thorough
 def test_evidence_counts_what_the_board_counted(week):
     page = week.home / "evidence/poor.html"
     found = complaints(week, "--html", page)
@@ -90,6 +91,7 @@ def test_the_report_gives_causes_and_a_command_that_writes_tasks_to_browse(week)
     assert page in pages_showing(week.home, ["poor-2"])
 
 
+@pytest.mark.thorough
 def test_mistakes_list_the_choices(week):
     def refused(*arguments):
         return nirboard("evidence", *arguments, *week.at, expect=2).err
@@ -102,6 +104,7 @@ def test_mistakes_list_the_choices(week):
     assert week.run.json["run_id"][:8] in refused("--signal", "praise", "--run", "zz")
 
 
+@pytest.mark.thorough
 def test_a_run_is_explained_and_reproduced_after_late_events_and_other_rules(spark, week):
     later = [complains("poor-4", 50), *logs.session("new", "poor", success=True, scenario="coding")]
     nirboard("prepare", logs.write(week.folder / "later.jsonl", later), *week.at)

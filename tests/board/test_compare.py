@@ -68,6 +68,7 @@ def weeks(spark, tmp_path_factory):
     return SimpleNamespace(first=first, second=second, at=common[:4])
 
 
+@pytest.mark.thorough
 def test_any_logged_field_can_be_the_treatment(weeks):
     assert weeks.first.json["verdict"] == "randomised"
     assert weeks.first.board()["new"]["nir"] == pytest.approx(0.2)
@@ -76,6 +77,7 @@ def test_any_logged_field_can_be_the_treatment(weeks):
     assert "adjusted by CUPED for history" in weeks.second.out
 
 
+@pytest.mark.thorough
 def test_compare_shows_what_moved_and_what_else_differed(weeks):
     found = nirboard("compare", *weeks.at, "--json").json
     new = next(
@@ -89,6 +91,7 @@ def test_compare_shows_what_moved_and_what_else_differed(weeks):
     assert "0 runs have an id like nothing" in refused.err
 
 
+@pytest.mark.thorough
 def test_errors_and_corrections_are_placed_by_turn(weeks):
     rows = nirboard("turns", *weeks.at[:2], "--window", "1d", "--json").json["rows"]
     found = {(row["metric"], row["turn"]): row["rate"] for row in rows}
@@ -99,6 +102,7 @@ def test_errors_and_corrections_are_placed_by_turn(weeks):
     }
 
 
+@pytest.mark.thorough
 def test_the_self_test_runs_on_the_lake(weeks):
     assert "shuffled 40 times" in nirboard("selftest", "--trials", 40, *weeks.at).out
 

@@ -27,6 +27,7 @@ def traffic(experiment, sessions=400):
     return events, served
 
 
+@pytest.mark.thorough
 def test_a_regression_within_the_follow_up_is_rolled_back(spark, tmp_path):
     file, home = tmp_path / "allocation.json", tmp_path / "home"
     experiment = Experiment.begin({"old": 0.5, "new": 0.5}, salt="s", at=logs.START)

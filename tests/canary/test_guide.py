@@ -6,9 +6,13 @@ from datetime import timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+
 from nirboard.experiment import clock, history, load
 from tests import logs
 from tests.command import nirboard
+
+pytestmark = pytest.mark.thorough
 
 GUIDE = Path(__file__).parents[2] / "docs/guides/canary.md"
 SUCCESSES_IN_20 = {"model-a": 10, "model-b": 13}

@@ -99,6 +99,7 @@ def test_old_java_and_missing_jars(folder, monkeypatch):
         jars_of(delta(), folder)
 
 
+@pytest.mark.thorough
 def test_a_table_that_is_missing_or_gives_nothing(spark, folder):
     assert "cannot be found" in nirboard("prepare", "no_such.table", expect=2).err
     spark.sql("SELECT '{}' AS payload").write.format("delta").save(str(folder / "raw"))

@@ -10,6 +10,7 @@ from tests import logs
 from tests.command import everything_under, nirboard
 
 
+@pytest.mark.thorough
 def test_the_demo_finds_what_was_planted_and_leaks_none_of_it(spark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MLFLOW_TRACKING_URI", f"sqlite:///{tmp_path}/the-teams-own.db")

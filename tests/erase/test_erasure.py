@@ -96,6 +96,7 @@ def test_forget_leaves_nothing_and_a_new_read_brings_nothing_back(spark, tmp_pat
     assert [entry["sessions"] for entry in audited] == [2, 1, 1]
 
 
+@pytest.mark.thorough
 def test_forgetting_no_one_is_an_error(spark, tmp_path):
     lake_of(spark, tmp_path).create(load_key(tmp_path).fingerprint)
     assert "nothing of that user" in nirboard("forget", "kim", "--home", tmp_path, expect=2).err
@@ -125,6 +126,7 @@ def test_a_forget_that_is_cut_short_or_refused_its_vacuum_is_finished_later(
     assert words_in(home, "okapi", "zebra") == ["zebra"]
 
 
+@pytest.mark.thorough
 def test_a_new_rule_reaches_stored_events_and_their_ids(spark, tmp_path):
     home, lake = ("--home", tmp_path / "home"), lake_of(spark, tmp_path / "home")
     about = {"project": "Bluebird", "email": "kim@example.org"}
@@ -150,6 +152,7 @@ def test_a_new_rule_reaches_stored_events_and_their_ids(spark, tmp_path):
     assert dict(after["attributes"])["email"] == dict(before["attributes"])["email"]
 
 
+@pytest.mark.thorough
 def test_erased_text_keeps_its_signals_through_new_rules_and_late_events(spark, tmp_path):
     home = tmp_path / "home"
     options = ("--home", home, "--config", tmp_path / "conf", "--json")
@@ -175,6 +178,7 @@ def test_erased_text_keeps_its_signals_through_new_rules_and_late_events(spark, 
     assert "narwhal" not in everything_under(home)
 
 
+@pytest.mark.thorough
 def test_retention_erases_only_what_is_old(spark, tmp_path):
     options = ("--home", tmp_path / "home", "--config", tmp_path / "team.yaml")
     logs.write(tmp_path / "team.yaml", ["privacy: {retention_days: 30}"])

@@ -38,6 +38,7 @@ def session(name, **fields):
     return logs.session(name, "good", success=True, **fields)
 
 
+@pytest.mark.thorough
 def test_files_that_are_new_or_grew_and_only_the_sessions_they_touch(spark, tmp_path):
     home, folder = tmp_path / "home", tmp_path / "logs"
     logs.write(folder / "still.jsonl", [*session("a"), *session("b")])
@@ -59,6 +60,7 @@ def test_files_that_are_new_or_grew_and_only_the_sessions_they_touch(spark, tmp_
         assert sorted(row.events for row in sessions_as_of(workspace, 1).collect()) == [2, 4, 4]
 
 
+@pytest.mark.thorough
 def test_a_table_whose_owner_appends_deletes_and_merges(spark, tmp_path):
     home, table = tmp_path / "home", tmp_path / "raw logs"
     append(spark, table, session("a"))
@@ -99,6 +101,7 @@ def test_the_rows_in_some_files_of_a_table(spark, tmp_path, vectors):
         assert snapshot_of(spark, table).lineage() != before
 
 
+@pytest.mark.thorough
 def test_tidying_merges_small_files_and_changes_no_row(spark, tmp_path):
     home, lake = tmp_path / "home", lake_of(spark, tmp_path / "home")
     source = logs.write(tmp_path / "log.jsonl", logs.trial(2))

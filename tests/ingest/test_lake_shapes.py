@@ -62,6 +62,7 @@ def test_kafka_values_give_the_events_of_their_records(spark, settings):
     assert essentials(found) == essentials(decoded_in_python(rows))
 
 
+@pytest.mark.thorough
 def test_a_rating_in_a_second_table_counts_when_it_comes_and_when_it_is_edited(spark, tmp_path):
     conversation, home = requests.examples()[3], tmp_path / "home"
     calls = table(spark, tmp_path, requests.databricks_serving([conversation]))

@@ -10,6 +10,8 @@ from tests.command import everything_under, nirboard
 from tests.logs import write
 from tests.monitor.hook import listening
 
+pytestmark = pytest.mark.thorough
+
 NOW = datetime.now(UTC)
 SAID = "Find the quarterly figures for Northwind."
 TIMED_OUT = "Request to the ledger service timed out"

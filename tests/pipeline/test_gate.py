@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from mlflow import MlflowClient
 
 from nirboard.tracking.store import local_uri
@@ -10,6 +11,7 @@ from tests import logs
 from tests.command import everything_under, lake_of, nirboard
 
 
+@pytest.mark.thorough
 def test_unreadable_logs_fail_the_gate_until_they_are_mended(spark, tmp_path):
     home, good = tmp_path / "home", logs.trial(5)
     source = logs.write(tmp_path / "log.jsonl", [*good, *(f"private words {n}" for n in range(9))])
@@ -37,6 +39,7 @@ def test_unreadable_logs_fail_the_gate_until_they_are_mended(spark, tmp_path):
     assert mended.board()["good"]["sessions"] == 5
 
 
+@pytest.mark.thorough
 def test_logs_with_no_readable_record_fail_the_gate(spark, tmp_path):
     source = logs.write(tmp_path / "log.jsonl", [{"role": "user"}])
     outcome = nirboard("run", source, "--home", tmp_path / "home", expect=3)
@@ -55,6 +58,7 @@ def test_a_secret_that_redaction_missed_stops_the_board(spark, tmp_path):
     assert "ACME-4471" not in everything_under(tmp_path / "home/reports")
 
 
+@pytest.mark.thorough
 def test_a_teams_own_expectation_can_block_the_board(spark, tmp_path):
     nirboard("init", tmp_path / "conf")
     file = tmp_path / "conf/expectations/boards.json"
@@ -75,6 +79,7 @@ def test_a_teams_own_expectation_can_block_the_board(spark, tmp_path):
     assert not lake_of(spark, tmp_path / "home").exists("boards")
 
 
+@pytest.mark.thorough
 def test_stars_fail_the_gate_and_stay_out_of_the_lake_until_their_scale_is_set(spark, tmp_path):
     stars = [{"session_id": f"good-{n}", "kind": "feedback", "value": 1 + 4 * n} for n in (0, 1)]
     talk = [record for record in logs.trial(2) if record["kind"] not in ("feedback", "outcome")]

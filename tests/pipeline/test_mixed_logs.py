@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+import pytest
+
 from nirboard.local.inspection import inspect_files
 from tests.command import lake_of, nirboard
+
+pytestmark = pytest.mark.thorough
 
 COUNTS = ("model", "turns", "tool_calls", "output_tokens", "shell_errors", "success", "events")
 NOT_SAMPLES = {"LICENSES", "intercode", "mint"}

@@ -35,6 +35,7 @@ MINT = {
 @pytest.mark.parametrize(
     ("corpus", "truth"), [("intercode", INTERCODE), ("mint", MINT)], ids=["intercode", "mint"]
 )
+@pytest.mark.thorough
 def test_files_and_a_raw_table_give_the_published_rates(spark, shared, tmp_path, corpus, truth):
     source, table = shared / "logs" / corpus, tmp_path / "raw"
     lines = spark.read.text(str(source)).withColumnRenamed("value", "payload")

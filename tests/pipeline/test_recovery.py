@@ -8,6 +8,8 @@ from nirboard.lake.tables import Lake
 from tests import logs
 from tests.command import lake_of, nirboard
 
+pytestmark = pytest.mark.thorough
+
 KEY = "one key for every lake in these tests"
 
 

@@ -13,6 +13,8 @@ from nirboard.tracking.store import local_uri
 from tests import logs
 from tests.command import everything_under, lake_of, nirboard
 
+pytestmark = pytest.mark.thorough
+
 HOSTILE = "<script>alert(1)</script> [bold]=1+1"
 RECORDS = [
     *logs.trial(),

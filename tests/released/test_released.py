@@ -24,13 +24,17 @@ def test_a_released_lake(spark, tmp_path, monkeypatch, name):
         return {row["session"]: [row[name] for name in FACTS] for row in lake.collect("sessions")}
 
     assert {table: lake.read(table).count() for table in expected["tables"]} == expected["tables"]
-    before = facts()
+    before, stored = facts(), {row["id"] for row in lake.collect("events")}
     (tmp_path / "signals.yaml").write_text("signals: {adoption: null}")  # so that all is rescored
 
     options = ("--home", tmp_path / "home", "--config", tmp_path, "--window", "all", "--json")
     run = nirboard("run", tmp_path / "logs", *options)
 
-    assert expected["run"]["counts"].items() <= run.json["counts"].items()
+    gained = [row["kind"] for row in lake.collect("events") if row["id"] not in stored]
+    assert set(gained) <= {"meta"}  # which names the harness, as format 1 did not
+    counts = expected["run"]["counts"]
+    counts["events"] += len(gained)
+    assert counts.items() <= run.json["counts"].items()
     assert facts() == before
     earlier = lake.published("boards").where(f"run_id = '{expected['run']['run_id']}'")
     assert earlier.count() == len(expected["run"]["rows"])

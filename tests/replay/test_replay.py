@@ -47,6 +47,7 @@ def opening(name, text, **fields):
     return [first | {"text": text}, *rest]
 
 
+@pytest.mark.thorough
 def test_a_shadow_replay_is_a_paired_board_beside_the_live_one(spark, trial, tmp_path):
     token = logs.made_up_token()
     live = logs.trial(100)
@@ -135,10 +136,8 @@ def test_other_tracks_cost_nothing_when_there_are_none_and_never_fail_a_run():
         raise ValueError("words from a log")
 
     warnings = []
-    workspace = SimpleNamespace(
-        lake=SimpleNamespace(read=fail), progress=SimpleNamespace(warn=warnings.append)
-    )
+    everything, progress = SimpleNamespace(within=fail), SimpleNamespace(warn=warnings.append)
     for others in (0, 5):
-        selection = SimpleNamespace(counts={"sessions_other_track": others})
-        assert other_tracks(workspace, SimpleNamespace(board=True, selection=selection)) == []
+        selection = SimpleNamespace(counts={"sessions_other_track": others}, everything=everything)
+        assert other_tracks(selection, None, None, None, progress) == []
     assert warnings == ["The report leaves another track out: ValueError"]

@@ -18,6 +18,8 @@ from tests import logs
 from tests.command import everything_under, lake_of, nirboard
 from tests.review.samples import CHROMIUM_FLAGS, chat_server, completion
 
+pytestmark = pytest.mark.thorough
+
 SLANG, WORKS, FAILS = "the kettle is on", "It works now.", "Still broken, same error."
 FOREIGN = "Das funktioniert bitte auch auf dem Server?"
 MARKUP = '<img src="pixel.png"><script>document.title = "run"</script>'
