@@ -126,11 +126,7 @@ class Bench:
 
     def _prepare_and_score(self, raw: Path, home: Path) -> None:
         with open_workspace(home, self.config) as workspace:
-            prepare(
-                workspace,
-                find_sources([str(raw)], home, self.config),
-                alerts=AlertSettings.shipped(),
-            )
+            prepare(workspace, find_sources([str(raw)], home, self.config))
             update_signals(workspace)
 
     def _raw(self, name: str, sessions: int, number: int = 0) -> Path:

@@ -31,8 +31,9 @@ def call(*command, folder, **variables):
 
 def install(requirement, folder):
     call(sys.executable, "-m", "venv", "env", folder=folder)
+    call("env/bin/pip", "install", "uv", folder=folder)
     pinned = ("--constraint", CHECKOUT / "constraints.txt")
-    call(folder / "env/bin/pip", "install", *pinned, requirement, folder=folder)
+    call("env/bin/uv", "pip", "install", "--python", "env", *pinned, requirement, folder=folder)
     return folder / "env/bin"
 
 

@@ -29,6 +29,12 @@ def rewrite_events(workspace: Workspace, changes: DataFrame, columns: Sequence[s
     lake.update("events", changes, {name: f"new.{quoted(name)}" for name in columns})
 
 
+def before_renaming(workspace: Workspace, renames: DataFrame) -> None:
+    """Have pages follow their sessions from `old` to `new` names, and the old ones erased."""
+    workspace.lake.set_properties("events", {ERASING: "true"})
+    follow_renames(workspace.home, dict(on_pages(workspace.home, renames, "old")))
+
+
 def sessions_with(lake: Lake, events: DataFrame) -> DataFrame:
     """Return the `session` of each of these events, as the last scoring found it."""
     return linked_events(lake).join(events.select("id"), "id", "left_semi").select("session")

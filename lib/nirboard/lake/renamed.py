@@ -1,6 +1,6 @@
 """Gives an id one name in a read and in the lake. `local/renamed.py` says why, and is its twin."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pyarrow as pa
 from pyspark.sql import DataFrame
@@ -15,14 +15,19 @@ from nirboard.spark.faults import discreet
 _CHANGING = ("thread", *JOINING_IDS)
 
 
-def unite_ids(lake: Lake, read: DataFrame, key: Key) -> DataFrame:
+def unite_ids(
+    lake: Lake, read: DataFrame, key: Key, before_renaming: Callable[[DataFrame], None]
+) -> DataFrame:
     """Rename the stored ids that a read has renamed, and return the read with the lake's names.
 
-    The read is evaluated several times, so persist it first.
+    `before_renaming` is given each stored id that will change, beside its new name. The read is
+    evaluated several times, so persist it first.
     """
     stored, fresh = lake.read("events"), _renamed_in(read)
     if has_fresh := fresh.count():  # `isEmpty` would decode one partition at a time
-        _rename_stored(lake, stored, _new_names(stored, fresh, key))
+        if not (names := _new_names(stored, fresh, key)).isEmpty():
+            before_renaming(names.toDF("old", "new"))
+            _rename_stored(lake, stored, names)
         if lake.exists("forgotten"):
             _follow_forgotten(lake, read)
     known = fresh.union(_renamed_in(stored))
@@ -72,10 +77,9 @@ def _with_names(events: DataFrame, names: DataFrame) -> DataFrame:
 
 
 def _rename_stored(lake: Lake, stored: DataFrame, names: DataFrame) -> None:
-    if not names.isEmpty():
-        ids = stored.select("id", *_CHANGING)
-        changes = _with_names(ids, names).subtract(ids)
-        lake.update("events", changes, {name: f"new.{name}" for name in _CHANGING})
+    ids = stored.select("id", *_CHANGING)
+    changes = _with_names(ids, names).subtract(ids)
+    lake.update("events", changes, {name: f"new.{name}" for name in _CHANGING})
 
 
 def _follow_forgotten(lake: Lake, read: DataFrame) -> None:

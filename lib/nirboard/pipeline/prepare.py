@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 from pyspark import StorageLevel
@@ -15,6 +16,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
+from nirboard.erase.rewrite import before_renaming
 from nirboard.errors import InputError
 from nirboard.events import IGNORED, REJECTED, VERDICT_KINDS
 from nirboard.ingest.decode import censuses
@@ -114,7 +116,7 @@ class _Intake:
             return rows.persist(StorageLevel.DISK_ONLY)
 
         lake = self.workspace.lake
-        events = unite_ids(lake, kept(events), self.key)
+        events = unite_ids(lake, kept(events), self.key, partial(before_renaming, self.workspace))
         if lake.exists("forgotten"):
             newly_forgotten = Observation()
             marked = mark_forgotten(events, lake.read("forgotten"), newly_forgotten)
