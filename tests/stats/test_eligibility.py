@@ -38,6 +38,15 @@ def test_too_little_traffic_gives_raw_rates_and_what_is_missing():
     assert "at least 4 more" in notes(board)
 
 
+def test_a_few_people_who_agree_by_luck_give_no_narrow_interval():
+    people = [
+        block("a", n, success=np.arange(n) < good, user=n)
+        for n, good in ((8, 5), (11, 7), (19, 12))
+    ]
+    a = rows(make_board(stack(*people), user="user"))["a"]
+    assert (a.value_low, a.value_high) == pytest.approx((0.473, 0.766), abs=0.001)  # 24 of 38
+
+
 def test_a_raw_mean_has_students_interval():
     a = rows(make_board(block("a", 5, cost=[8, 9, 10, 11, 12]), ["cost"]))["a"]
     assert (a.value_low, a.value_high) == pytest.approx((8.0368, 11.9632), abs=1e-4)

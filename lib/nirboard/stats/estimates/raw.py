@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nirboard.stats.estimates.bootstrap import ALPHA, ROUNDING
+from nirboard.stats.estimates.bootstrap import ALPHA, ROUNDING, Z
 from nirboard.stats.estimates.measures import Measure
 from nirboard.stats.metrics import Metric
 from nirboard.stats.sums.cells import Cells, Floats, total
@@ -49,7 +49,12 @@ def raw_interval(
     t = float(stdtrit(buckets - 1, 1 - ALPHA / 2))
     if measure.bounds == (0, 1) and 0 <= rate <= 1:
         binomial = rate * (1 - rate)
-        return wilson(rate, binomial / variance if variance and binomial else buckets, t)
+        trials = binomial / variance if variance and binomial else buckets
+        # A few people can agree by luck, but no rate is surer than independent trials make it.
+        events = by_bucket(measure.parts[0].numerator)
+        if len(measure.parts) == 1 and (events == events.round()).all():
+            trials = min(trials, denominators[0].sum() * (t / Z) ** 2)
+        return wilson(rate, float(trials), t)
     return max(rate - t * math.sqrt(variance), measure.bounds[0]), rate + t * math.sqrt(variance)
 
 
