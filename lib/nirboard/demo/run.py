@@ -1,7 +1,7 @@
 """The job, run on simulated logs in a home that no real log shares."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,15 +27,18 @@ from nirboard.tracking.store import local_uri
 
 
 def run_demo(
-    home: Path, simulation: Simulation, config: Configuration, progress: Progress
+    home: Path,
+    simulation: Simulation,
+    config: Configuration,
+    progress: Progress,
+    show: Callable[[RunResult], None] | None = None,
 ) -> RunResult:
     """Run the job once, on a simulation's logs."""
     with demo_workspace(home, config, progress) as workspace:
         logs, truth = write_logs(home, simulation, progress)
         sources = find_sources([str(logs)], home, workspace.config)
-        return run_job(
-            workspace, sources, DEMO_KEY, alerts=AlertSettings.shipped(), planted=truth.nir
-        )
+        alerts = AlertSettings.shipped()
+        return run_job(workspace, sources, DEMO_KEY, alerts=alerts, planted=truth.nir, show=show)
 
 
 @contextmanager

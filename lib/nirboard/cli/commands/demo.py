@@ -9,7 +9,7 @@ from typer import Option
 
 from nirboard.cli import options as opt
 from nirboard.cli.console import TerminalProgress, err, out, plain, print_json
-from nirboard.cli.finish import finish
+from nirboard.cli.finish import RunPrinter, finish
 from nirboard.errors import ConfigError, SetupError
 
 if TYPE_CHECKING:
@@ -63,15 +63,16 @@ def _show_board(
     progress.note(f"\nThat board was made in memory. The real job now runs on {logs}.")
     from nirboard.demo.run import run_demo  # only now, as Spark is slow to import
 
+    printer = RunPrinter(home, as_json)
     try:
-        result = replace(run_demo(home, simulation, config, progress), extra={"story": []})
+        result = run_demo(home, simulation, config, progress, printer.show)
     except SetupError as error:
         progress.warn(f"The job, with its quality gate and MLflow, did not run: {error}")
         progress.note("Then run `nirboard demo` again. `preview` and `inspect` work as it is.")
         if as_json:
             print_json(first.to_dict() | {"story": []})
         return
-    finish(result, home, as_json=as_json)
+    printer.finish(replace(result, extra={"story": []}))
 
 
 def _tell_story(
