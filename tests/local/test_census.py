@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 from collections import Counter
+from datetime import UTC, datetime
 
 import pytest
 
@@ -13,9 +14,11 @@ from nirboard.formats.assembly import assemble
 from nirboard.formats.listing import find_logs
 from nirboard.formats.reader import Reader
 from nirboard.formats.records import passed_over
+from nirboard.lake.reads import Read
 from nirboard.local.census import Census
 from nirboard.local.decoder import Decoding
 from nirboard.local.memory import decode_files
+from nirboard.pipeline.coverage import period_of
 from nirboard.privacy import Key, RedactionRules
 from tests import logs
 
@@ -156,3 +159,14 @@ def test_parts_that_were_counted_apart_add_up():
         assert part.has_sound_ratings(0)
         whole.add(Census.from_json(part.to_json()))
     assert (whole.records, whole.rejected, whole.has_sound_ratings(0)) == (4, 2, False)
+
+
+@pytest.mark.parametrize("simulated", [True, False])
+def test_a_refused_read_knows_its_period_and_whether_it_is_simulated(tmp_path, simulated):
+    turn = {"session_id": "s", "kind": "user", "text": "Hi", "attributes": {"simulated": simulated}}
+    for day in (9, 3, 5):
+        logs.write(tmp_path / f"{day}.jsonl", [turn | {"time": f"2026-03-0{day}T00:00:00Z"}, "{"])
+    census = read(tmp_path).census
+    held = Read(datetime.now(UTC), 1, "logs", None, 6, 3, census_json=census.to_json())
+    assert (held.census.is_sound(0.05), held.census.is_simulated) == (False, simulated)
+    assert [f"{end:%F}" for end in period_of([held])] == ["2026-03-03", "2026-03-09"]

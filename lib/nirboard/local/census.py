@@ -31,6 +31,10 @@ class Census:
     passed_over: Counter[str] = field(default_factory=Counter)  # by format and record type
     bad_usage: int = 0  # events with a cost or a count of tokens that could not be read
 
+    # A read that is held back stores no event, so only these can say what it held.
+    times: list[int] = field(default_factory=list)  # its first and its last, if it has any
+    is_simulated: bool = False
+
     ratings: int = 0  # and outcomes, that were read
     guesses: Counter[str] = field(default_factory=Counter)  # what puts a guessed scale in doubt
 
@@ -49,6 +53,9 @@ class Census:
         self.records += event.ends_record
         self.ratings += event.kind in VERDICT_KINDS
         self.bad_usage += event.reason in (BAD_COST, BAD_TOKENS)
+        self.is_simulated |= (event.attributes or {}).get("simulated") == "true"
+        if event.time is not None:
+            self._span(event.time)
         if event.kind == REJECTED:
             _add(self.rejections, event.reason or "unreadable")
         elif event.kind == IGNORED:
@@ -80,6 +87,9 @@ class Census:
         for name in ("rejections", "passed_over", "guesses", "lost_files"):
             getattr(self, name).update(getattr(part, name))
         self.examples = part.examples | self.examples
+        self.is_simulated |= part.is_simulated
+        for time in part.times:
+            self._span(time)
 
     def to_json(self) -> str:
         return orjson.dumps(self).decode()
@@ -153,6 +163,10 @@ class Census:
                 "number of 0 or more, so that session's total is unknown."
             )
         return remarks
+
+    def _span(self, time: int) -> None:
+        first, last = self.times or (time, time)
+        self.times = [min(first, time), max(last, time)]
 
     @property
     def _record_share(self) -> float:

@@ -1,7 +1,7 @@
 """Makes a run visible, whether or not it passed the gate: report, lake, then MLflow."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +12,7 @@ from pyspark.sql import functions as F
 from nirboard.board.draft import Draft
 from nirboard.bundled import release
 from nirboard.home import InHome, write_whole
+from nirboard.lake.reads import Read
 from nirboard.lake.report_folders import draft_folder, report_folder, settle_drafts
 from nirboard.lake.runs import Run, keep_rules
 from nirboard.lake.tables import Lake, frame_of
@@ -140,7 +141,7 @@ def _record(workspace: Workspace, draft: Draft) -> Run:
         window_start=selection.window.start if selection else None,
         window_end=selection.window.end if selection else None,
         verdict=draft.board.verdict if draft.board else None,
-        simulated=selection.simulated if selection else _is_the_demos(workspace.lake),
+        simulated=selection.simulated if selection else _is_simulated(workspace.lake, intake.reads),
     )
 
 
@@ -155,9 +156,10 @@ def _of_all_sources(lake: Lake, verdicts: int, chosen: int) -> dict[str, int]:
     }
 
 
-def _is_the_demos(lake: Lake) -> bool:
+def _is_simulated(lake: Lake, reads: Sequence[Read]) -> bool:
     """A run that failed the gate has chosen no sessions that could say so."""
-    return lake.key_fingerprint() == DEMO_KEY.fingerprint
+    is_the_demos = lake.key_fingerprint() == DEMO_KEY.fingerprint
+    return is_the_demos or any(read.census.is_simulated for read in reads)
 
 
 def _store_board(lake: Lake, run_id: str, board: Board) -> None:
