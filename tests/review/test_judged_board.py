@@ -83,6 +83,7 @@ def test_the_judge_moves_the_board(spark, tmp_path, monkeypatch):
     truth = pytest.approx({"alpha-1": 0.25, "beta-2": 31 / 42})
     assert (rates(after, "no_rework"), rates(after, "success")) == (truth, truth)
     assert "beta-2" in after["decision"]["text"]
+    assert [result["counts"].get("labelled_tasks") for result in (before, after)] == [None, 82]
     sent = [json.dumps(request["body"]) for request in server.seen]
     assert len(sent) == 2 * 16 + 1 + 82
     assert not any(name in "".join(sent) for name in ("alpha", "beta"))

@@ -109,7 +109,9 @@ def test_a_judged_outcome_is_the_verdict_only_of_a_session_that_logged_none():
     }
     corrected = corrected_table(table, TaskCorrection(judged, {"a": TaskCounts(80, 80, 60)}))
     assert corrected["has_grade"] == pytest.approx([20, 1, 0, 10])
-    assert corrected["success"] == pytest.approx([20, 0, 0, 0])
+    # A revert fails the task, and stays out of success.
+    assert corrected["success"] == pytest.approx([20, 0, 0, 10])
+    assert not judged[-1].is_delivered
 
 
 def test_no_model_is_corrected_until_each_that_could_be_ranked_has_labels():

@@ -1,14 +1,16 @@
 import re
 import shlex
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from nirboard.experiment import load
+from nirboard.stats import ArrowSessions
 from nirboard.stats.witnesses import GUARDS, LEADS, WITNESSES
 from tests.command import nirboard
 from tests.stats.boards import block, make_board, rows, stack
-from tests.stats.teams import METRICS, Team, pair
+from tests.stats.teams import COLUMNS, METRICS, Team, pair
 
 
 def a_is_better(team, **columns):
@@ -29,6 +31,41 @@ def test_a_clear_lead_in_a_trial_wins_and_its_price_is_named():
         ("scenario=coding", "a"),
     }
     assert len(f"{board.decision.text} {board.decision.next}".split()) < 60
+
+
+def test_nobody_is_told_to_leave_a_model_that_was_not_compared():
+    team = Team(4000)
+    is_unrated = team.happens(0.7)
+    models = np.where(is_unrated, "present", team.either("a", "b"))
+    shares = np.where(is_unrated, 0.7, 0.15)
+    decision = (
+        a_is_better(team, rated=~is_unrated, model=models, probability=shares).board().decision
+    )
+    assert decision.winner == "a"
+    assert decision.next == "Switch to a from b. It could not be compared with present."
+
+
+@pytest.mark.parametrize(("failures", "told", "winner"), [(0.1, 0.4, None), (0.25, 1, "a")])
+def test_judged_outcomes_name_no_winner_for_being_easier_to_tell(failures, told, winner):
+    """A judge sees each failure, but a success only if it was committed, as `a` does unasked."""
+    team = Team(12_000)
+    good = ~team.happens(team.either(0.1, failures))
+    verdicts = 10.0 * (team.happens(0.1) & (~good | team.happens(team.either(1, told))))
+    team.play(
+        good, rated=0, has_grade=verdicts, has_verdict=team.happens(0.1), success=verdicts * good
+    )
+    board = team.board(ArrowSessions(team.table, replace(COLUMNS, corrected=("success",))))
+    assert pair(board).difference > 0.05
+    assert (board.decision.winner, pair(board).significant) == (winner, bool(winner))
+
+
+def test_no_trial_is_sized_as_if_every_session_were_judged():
+    team = Team(to_b=lambda _: 0.5)
+    verdicts = 10.0 * team.happens(0.1)
+    good = verdicts * team.happens(0.8)
+    team.play(good, has_grade=verdicts)
+    board = team.board(ArrowSessions(team.table, replace(COLUMNS, corrected=("success",))))
+    assert board.decision.next.startswith("Have your gateway pick at random: ")
 
 
 def test_the_same_lead_names_nobody_where_people_chose(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Final, Literal, TypeVar
 
 from nirboard.configuration import Configuration
 from nirboard.errors import InputError
@@ -15,6 +15,9 @@ from nirboard.models import Models
 from nirboard.signals import Specification
 
 _Rules = TypeVar("_Rules", Specification, Models)
+
+#: A run has this among its counts only if labelled tasks corrected its board.
+LABELLED_TASKS: Final = "labelled_tasks"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +44,11 @@ class Run:
     @property
     def as_of(self) -> datetime:
         return self.window_end or self.finished
+
+    @property
+    def is_corrected(self) -> bool:
+        """Whether labels corrected its board, whose figures then mean something else."""
+        return LABELLED_TASKS in self.counts
 
 
 def load_runs(lake: Lake) -> list[Run]:

@@ -176,7 +176,7 @@ def _subject(run: Run) -> tuple[object, ...]:
 
 
 def _rules(run: Run) -> tuple[object, ...]:
-    return run.specification, json.loads(run.configuration)["metrics"]
+    return run.specification, json.loads(run.configuration)["metrics"], run.is_corrected
 
 
 def _length(run: Run) -> timedelta | None:

@@ -40,7 +40,7 @@ class PastBoard:
     run_id: str
     as_of: datetime  # the end of its window, else when it ran
     rows: list[Row]
-    has_same_rules: bool = True  # for signals and metrics
+    has_same_rules: bool = True  # for signals, metrics and the use of labels
     has_same_window: bool = True  # in length
 
 

@@ -25,7 +25,7 @@ from nirboard.tracking.views import save_lines_view
 #: A longer window narrows an interval, and measures the same thing.
 _COMPARABLE = (
     "specification", "metrics_digest", "track", "treatment", "strata", "reference", "replay",
-    "sources_digest", "simulated",
+    "sources_digest", "simulated", "corrected_by",
 )  # fmt: skip
 _CHARTED = re.compile(r"sessions|.+\.(rank|(nir|value|anchored)(_low|_high)?)")
 _HOLDS = "nirboard.points"

@@ -142,6 +142,7 @@ def _params(workspace: Workspace, run: Run) -> dict[str, str]:
         "batch": run.batch,
         "specification": run.specification,
         "metrics_digest": workspace.config.metrics.digest(),
+        "corrected_by": "labels" if run.is_corrected else None,
         "redaction_digest": workspace.config.redaction.digest(),
         "nirboard_version": run.version,
     }

@@ -76,13 +76,16 @@ class TaskCorrection:
         }
 
     def amounts(self) -> dict[str, dict[str, float]]:
-        """Give what `columns` needs to know of the labelled sessions. Any other has 0."""
+        """Give what `columns` needs to know of the labelled sessions. Any other has 0.
+
+        A merge or a revert is no verdict, since only a model that commits can have one.
+        """
         silent = [task for task in self._judged if not task.is_graded]
         chances = _chances(silent, {model: own.ungraded for model, own in self._counts.items()})
         verdicts = [
-            Observation(task.session, 0, task.is_delivered, chance * task.tasks)
+            Observation(task.session, 0, DELIVERED in task.labels, chance * task.tasks)
             for task, chance in zip(silent, chances, strict=True)
-            if task.outcome_source in _LOGGED or {DELIVERED, FAILED} & set(task.labels)
+            if {DELIVERED, FAILED} & set(task.labels)
         ]
         return {f"error_{name}": line.errors for name, line in self._lines.items()} | {
             "judged": by_sessions(verdicts, (1 / v.probability for v in verdicts)),

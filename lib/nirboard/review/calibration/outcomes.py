@@ -11,6 +11,7 @@ from pyspark.sql import functions as F
 
 from nirboard.board.selection import Selection
 from nirboard.board.spark_table import SparkTable
+from nirboard.lake.runs import LABELLED_TASKS
 from nirboard.lake.tables import field_of
 from nirboard.lake.workspace import Workspace
 from nirboard.review import table
@@ -50,9 +51,10 @@ def with_judged_outcomes(
     corrected = joined.withColumns(correction.columns(F.col)).drop(*amounts)
     columns = tuple(name for name in CORRECTED if name != "success" or amounts["judged"])
     defined = {name: _taking_judged(metric) for name, metric in metrics.metrics.items()}
+    counted = chosen.counts | {LABELLED_TASKS: len(judged)}
     return (
         # Earlier sessions have no labels, so a look back at them could contradict the rows.
-        replace(chosen, sessions=SparkTable(corrected, columns), history=None),
+        replace(chosen, sessions=SparkTable(corrected, columns), history=None, counts=counted),
         metrics.changed(metrics=defined),
     )
 

@@ -88,13 +88,21 @@ class Adviser:
         hearing, first, first_pass = ruling.hearing, ruling.first, self.summed.first_pass
         name, rival = hearing.name(first), ruling.rivals(first)[0]
         is_present = first_pass.models[name].sessions >= _INCUMBENT * first_pass.sessions
-        advice = f"{'Keep' if is_present else 'Switch to'} {name}."
+        left_out, beaten = self._left_out(ruling), list(map(hearing.name, ruling.rivals(first)))
+        switch = f"Switch to {name} from {few(beaten)}" if left_out else f"Switch to {name}"
+        advice = f"Keep {name}." if is_present else f"{switch}.{left_out}"
         if (cost := self._cost()) and hearing.shows(cost, rival, first):
             own, other = hearing.ranked.ratio(cost.parts[0], [first, rival])[:, 0]
             prices = f"{format_value(own, 'usd')} against {format_value(other, 'usd')}"
             per = "success" if cost.name == COST_PER_SUCCESS else "session"
             return f"{advice} It costs more than {hearing.name(rival)}: {prices} per {per}."
         return advice
+
+    def _left_out(self, ruling: Ruling) -> str:
+        """A sentence on the models that have no rank on the lead, which may be better still."""
+        compared = set(map(ruling.hearing.name, ruling.hearing.models))
+        others = [name for name in self._busiest() if name not in compared]
+        return f" It could not be compared with {few(others)}." if others else ""
 
     def _on_a_tie(self, ruling: Ruling) -> str:
         hearing, margin = ruling.hearing, self.summed.study.comparisons.margin
@@ -106,7 +114,8 @@ class Adviser:
             if all(
                 hearing.shows(self._cost(), model, other) for other in contenders if other != model
             ):
-                return f"Take {hearing.name(model)}: it is cheaper, and at most {within} behind."
+                why = f"it is cheaper, and at most {within} behind"
+                return f"Take {hearing.name(model)}: {why}.{self._left_out(ruling)}"
         if as_good == contenders:
             return f"Keep what you use now: the models are within {within} of each other."
         if self.summed.design == "paired":

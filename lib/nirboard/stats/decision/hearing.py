@@ -84,10 +84,10 @@ class Hearing:
 
     def is_bent(self, model: int, other: int, margin: float = 0) -> bool:
         """Say whether the models differ in exposure, and nothing that is free of it agrees."""
-        if self.metric == SUCCESS and (readings := self._silence):
-            rates = self.measures[FEEDBACK_RATE]
-            is_exposed = self.shows(rates, model, other) or self.shows(rates, other, model)
-            is_exposed = is_exposed and not all(
+        if self.metric == SUCCESS and (shares := self._judged_share):
+            is_exposed = self._differ(shares, model, other)
+        elif self.metric == SUCCESS and (readings := self._silence):
+            is_exposed = self._differ(self.measures[FEEDBACK_RATE], model, other) and not all(
                 self.shows(r, model, other, margin) for r in readings
             )
         else:
@@ -95,6 +95,9 @@ class Hearing:
         return is_exposed and not self.shows(
             self.measures.get(CONFIRMED_BY[self.metric]), model, other, margin
         )
+
+    def _differ(self, measure: Measure, model: int, other: int) -> bool:
+        return self.shows(measure, model, other) or self.shows(measure, other, model)
 
     def _values_of(self, measure: Measure) -> dict[int, Floats]:
         key = (measure.weights, *((part.numerator, part.denominator) for part in measure.parts))
@@ -111,6 +114,17 @@ class Hearing:
     @cached_property
     def _silence(self) -> list[Measure]:
         return list(silence_readings(self.measures, self.ranked.cells).values())
+
+    @cached_property
+    def _judged_share(self) -> Measure | None:
+        """The share of sessions with a verdict, where labels stand in for those that logged none.
+
+        A judge can more often tell how a task ended if the model commits unasked.
+        """
+        part, logged = self.lead.parts[0], self.measures.get(FEEDBACK_RATE)
+        if logged is None or part.numerator not in self.ranked.cells.plan.corrected:
+            return None
+        return replace(self.lead, parts=(logged.parts[0].changed(numerator=part.denominator),))
 
     @cached_property
     def _unaided(self) -> Measure | None:

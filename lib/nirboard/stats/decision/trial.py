@@ -63,6 +63,8 @@ def _size(summed: Summed, measure: Measure | None, models: int) -> tuple[int, fl
     cells, days = summed.cells, _days(summed)
     if measure is None or measure.bounds != (0, 1) or not days:
         return 0, 0
+    if measure.parts[0].numerator in cells.plan.corrected:  # its error is that of the few labels
+        return 0, 0
     sessions, units = (cells.by_model(cells.raw[n]) for n in (None, measure.parts[0].denominator))
     # A session's tasks resemble each other, so it counts as one at most.
     independent = min(sessions.sum(), units.sum())
