@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from bs4 import BeautifulSoup
 
-from nirboard.audit.findings import Evidence
+from nirboard.audit.findings import EvidenceReport
 from nirboard.audit.marks import Marker
 from nirboard.audit.page import render_page
 from nirboard.audit.reading import ExhibitReading
@@ -133,7 +133,7 @@ def test_a_secret_that_older_rules_let_through_is_not_shown():
 def test_a_log_steers_neither_the_terminal_nor_the_page(capsys):
     hostile = "\x1b[2J\x9b1m\u202e[bold]<script>x</script>⟦a⟧\r\nSession forged"
     found = exhibit(Event(kind="assistant", model=hostile, text=hostile), says("Great job!"))
-    evidence = Evidence(exhibits=[replace(found, session=hostile)], simulated=False)
+    evidence = EvidenceReport(exhibits=[replace(found, session=hostile)], simulated=False)
 
     print_evidence(evidence, exhibits=True)
 

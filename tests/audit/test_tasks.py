@@ -4,14 +4,14 @@ import shutil
 
 import pytest
 
-from nirboard.audit.findings import Evidence
+from nirboard.audit.findings import EvidenceReport
 from nirboard.audit.page import check_page, render_page
-from nirboard.audit.tasks import TaskReading
+from nirboard.audit.tasks import TaskExhibitReading
 from nirboard.configuration import Configuration
 from nirboard.events import Event
 from nirboard.local.scoring import Stored
 
-READING = TaskReading(Configuration.load().scoring(), None)
+READING = TaskExhibitReading(Configuration.load().scoring(), None)
 ASKS, MOVES_ON = "Fix the header of the login page.", "Write release notes for the billing service."
 GRUMBLES, THANKS = "That is wrong, it still fails.", "That works now, thanks."
 
@@ -63,7 +63,9 @@ def test_the_page_is_searched_and_filtered(tmp_path):
 
     exhibits = [*tasks(ASKS, GRUMBLES, MOVES_ON), *tasks(ASKS, THANKS, model='"><b>')]
     path = tmp_path / "tasks.html"
-    path.write_text(render_page(Evidence(exhibits=exhibits, simulated=False)), encoding="utf-8")
+    path.write_text(
+        render_page(EvidenceReport(exhibits=exhibits, simulated=False)), encoding="utf-8"
+    )
     check_page(tmp_path, path)  # it may be written again
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)

@@ -12,7 +12,7 @@ from nirboard.privacy import DEMO_KEY, Anonymiser, RedactionRules
 from nirboard.replay.execution import AttemptRunner
 from nirboard.replay.journal import open_journal
 from nirboard.replay.plan import plan_runs
-from nirboard.replay.tasks import Task
+from nirboard.replay.tasks import ReplayTask
 from nirboard.replay.transcript import Transcriber
 from tests import logs
 from tests.command import everything_under
@@ -39,7 +39,7 @@ def carry_out(transcriber, journal):
     def carry_out(code, tasks=1, raw=None, has_worked=False, **settings):
         asked = request(runner(code), **settings)
         if isinstance(tasks, int):
-            tasks = [Task(id=f"t{n}", prompt=f"Do thing {n}.") for n in range(tasks)]
+            tasks = [ReplayTask(id=f"t{n}", prompt=f"Do thing {n}.") for n in range(tasks)]
         runs = list(plan_runs(REPLAY, asked, tasks, DEMO_KEY))
         AttemptRunner(asked, transcriber, journal.record, raw).carry_out(
             runs, has_worked=has_worked
@@ -88,7 +88,7 @@ claims = dict(track="live", assigned_model="z", task_id="other", session_id="liv
 emit("user", text=task["prompt"], **claims)
 emit("assistant", text="Done.", model="z", **claims); emit("outcome", value=1, **claims)
 """
-    task = Task(id="t", prompt="Do it.", scenario="work")
+    task = ReplayTask(id="t", prompt="Do it.", scenario="work")
     carry_out(code, [task], repeats=2)
     sessions = sessions_in(journal)
     assert sorted(session.counts.model for session in sessions) == ["a", "a", "b", "b"]
@@ -107,7 +107,7 @@ emit("tool_call", call_id=secret, command="echo " + secret, arguments={"x": secr
 emit("tool_result", call_id=secret, text=secret); print(secret, file=sys.stderr); print(secret)
 """
     token = logs.made_up_token()
-    tasks = [Task(id="t", prompt=f"Use {token} now.", data={"secret": token})]
+    tasks = [ReplayTask(id="t", prompt=f"Use {token} now.", data={"secret": token})]
     carry_out(code, tasks, raw=tmp_path / "raw")
     assert "REDACTED" in everything_under(journal.home)
     assert token not in everything_under(journal.home)
@@ -141,7 +141,7 @@ while not all(os.path.exists({str(tmp_path)!r} + "/" + m) for m in "ab"): time.s
 
 
 def test_a_live_message_need_not_be_stored_again(transcriber, journal):
-    task = Task(id="t", prompt="Plan my trip to Tromsø.", session="live-1")
+    task = ReplayTask(id="t", prompt="Plan my trip to Tromsø.", session="live-1")
     asked = request(runner(PASSES))
     sparing = replace(transcriber, copies_messages=False)
     AttemptRunner(asked, sparing, journal.record).carry_out(

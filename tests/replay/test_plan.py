@@ -8,7 +8,7 @@ from nirboard.privacy import DEMO_KEY
 from nirboard.replay.checks import shortfall
 from nirboard.replay.messages import quotas
 from nirboard.replay.plan import plan_runs
-from nirboard.replay.tasks import Task, read_suite
+from nirboard.replay.tasks import ReplayTask, read_suite
 from tests import logs
 from tests.command import nirboard
 from tests.replay.runners import request
@@ -54,7 +54,7 @@ def test_a_replay_is_known_by_all_that_could_change_its_result():
 
 
 def test_no_model_always_goes_first():
-    tasks = [Task(id=str(n), prompt="Go.") for n in range(100)]
+    tasks = [ReplayTask(id=str(n), prompt="Go.") for n in range(100)]
     runs = list(plan_runs("r", request(["run"], repeats=2), tasks, DEMO_KEY))
     assert runs == list(plan_runs("r", request(["run"], repeats=2), tasks[::-1], DEMO_KEY))
     assert len({run.session for run in runs}) == 400

@@ -2,8 +2,8 @@ import pytest
 
 import nirboard
 from nirboard.lake.attendance import with_attendance
-from nirboard.lake.older_rows import SESSION
 from nirboard.lake.tables import frame_of
+from nirboard.lake.upgrade.older_rows import SESSION
 from nirboard.local.inspection import inspect_files
 from nirboard.signals import Session
 from nirboard.signals.tasks.attendance import attend_by_habit

@@ -12,11 +12,11 @@ from typing import Any, get_args
 from pyspark.sql import Column, DataFrame, Row, Window
 from pyspark.sql import functions as F
 
-from nirboard.audit.findings import Evidence, Exhibit, Fared, Figure
+from nirboard.audit.findings import EvidenceReport, Exhibit, Fared, Figure
 from nirboard.audit.past_run import RestoredRun
 from nirboard.audit.reading import ExhibitReading, Packed
 from nirboard.audit.subject import Subject, find_subject
-from nirboard.audit.tasks import TaskReading
+from nirboard.audit.tasks import TaskExhibitReading
 from nirboard.board.build import columns_of, metrics_for
 from nirboard.board.spark_sessions import SparkSessions
 from nirboard.configuration import board_name
@@ -49,7 +49,7 @@ class Question:
     limit: int
 
 
-def explain(today: Workspace, question: Question) -> Evidence:
+def explain(today: Workspace, question: Question) -> EvidenceReport:
     """Find the sessions behind one number of a board, and check that they add up to it."""
     with today.step("Finding the run's sessions"):
         past = RestoredRun.open(today, question.run, rescore=False)
@@ -66,7 +66,7 @@ def explain(today: Workspace, question: Question) -> Evidence:
         }
     audit(today.home, "evidence", run=past.run.run_id, subject=subject.name, sessions=len(chosen))
     exhibits = _exhibits(past.workspace, past.events, list(chosen), subject)
-    evidence = Evidence(
+    evidence = EvidenceReport(
         exhibits=[_as_counted(exhibit, chosen[exhibit.session], subject) for exhibit in exhibits],
         simulated=past.run.simulated,
         run_id=past.run.run_id,
@@ -85,7 +85,7 @@ def explain(today: Workspace, question: Question) -> Evidence:
     return replace(evidence, warnings=_warnings(evidence, past))
 
 
-def browse(today: Workspace, question: Question) -> Evidence:
+def browse(today: Workspace, question: Question) -> EvidenceReport:
     """Draw tasks of a board's sessions: failed, redone and silent ones, as well as good ones."""
     with today.step("Finding the run's sessions"):
         past = RestoredRun.open(today, question.run, rescore=False)
@@ -96,10 +96,10 @@ def browse(today: Workspace, question: Question) -> Evidence:
         drawn = places.where(F.col("place") <= question.limit).orderBy("place", "session")
         chosen, size = {row.session: row.treatment for row in drawn.collect()}, sessions.count()
     audit(today.home, "evidence", run=past.run.run_id, sessions=len(chosen))
-    tasks = _exhibits(past.workspace, past.events, list(chosen), None, TaskReading)
+    tasks = _exhibits(past.workspace, past.events, list(chosen), None, TaskExhibitReading)
     if past.workspace.config.settings.board.treatment != "model":
         tasks = [replace(task, model=chosen[task.session]) for task in tasks]
-    evidence = Evidence(
+    evidence = EvidenceReport(
         exhibits=sorted(tasks, key=lambda task: get_args(Fared).index(task.fared)),
         simulated=past.run.simulated,
         run_id=past.run.run_id,
@@ -124,7 +124,7 @@ def _fared() -> Column:
     )
 
 
-def show_sessions(today: Workspace, names: Sequence[str], run: str | None = None) -> Evidence:
+def show_sessions(today: Workspace, names: Sequence[str], run: str | None = None) -> EvidenceReport:
     """Whole sessions, by their ids in the logs or in the lake. With no `run`, as they are now."""
     with today.step("Finding the sessions"):
         past = RestoredRun.open(today, run, rescore=False) if run else None
@@ -134,7 +134,7 @@ def show_sessions(today: Workspace, names: Sequence[str], run: str | None = None
     audit(today.home, "evidence", sessions=len(sessions))
     exhibits = _exhibits(past.workspace if past else today, events, sessions, None)
     run_id = past.run.run_id if past else None
-    return Evidence(exhibits=exhibits, simulated=simulated, run_id=run_id)
+    return EvidenceReport(exhibits=exhibits, simulated=simulated, run_id=run_id)
 
 
 def _settled(question: Question, past: RestoredRun, board: list[Row]) -> tuple[Question, list[Row]]:
@@ -226,7 +226,7 @@ def _figures(subject: Subject, totals: Row, board: Sequence[Row]) -> Iterator[Fi
         )
 
 
-def _warnings(evidence: Evidence, past: RestoredRun) -> list[str]:
+def _warnings(evidence: EvidenceReport, past: RestoredRun) -> list[str]:
     agrees = [figure.agrees for figure in evidence.figures]
     if evidence.sessions == evidence.board_sessions and False not in agrees:
         return []

@@ -140,7 +140,7 @@ class Figure:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Evidence(Result):
+class EvidenceReport(Result):
     """The sessions behind one number of a run.
 
     With no `subject`, they are tasks to browse, or sessions that were asked for by id.

@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import PackageLoader
 from markupsafe import Markup
 
-from nirboard.audit.findings import Evidence, harmless
+from nirboard.audit.findings import EvidenceReport, harmless
 from nirboard.errors import InputError
 from nirboard.home import InHome
 from nirboard.pages import content_security_policy, make_environment
@@ -43,7 +43,7 @@ def _is_evidence(page: Path) -> bool:
         return bool(_OUR_HEAD.search(file.read(1024)))
 
 
-def write_evidence(home: Path, page: Path, evidence: Evidence) -> Path:
+def write_evidence(home: Path, page: Path, evidence: EvidenceReport) -> Path:
     page = page.resolve()
     check_page(home, page)
     page.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -52,7 +52,7 @@ def write_evidence(home: Path, page: Path, evidence: Evidence) -> Path:
     return page
 
 
-def render_page(evidence: Evidence) -> str:
+def render_page(evidence: EvidenceReport) -> str:
     """Render the evidence as HTML, with all of its text escaped."""
     environment = make_environment(PackageLoader("nirboard.audit"), _shown)
     style, script = (Markup(environment.get_template(f).render()) for f in ("page.css", "page.js"))

@@ -18,13 +18,13 @@ from nirboard.config import ConfigFiles, Settings
 from nirboard.configuration import Configuration
 from nirboard.errors import InputError
 from nirboard.ingest.holdings import limited
-from nirboard.lake.older_rows import in_former_terms
 from nirboard.lake.runs import Run, find_run, kept_rules, load_runs
 from nirboard.lake.scoring import sessions_as_of
 from nirboard.lake.sessions import (
     linked_events,
 )
 from nirboard.lake.tables import Table
+from nirboard.lake.upgrade.older_rows import in_former_terms
 from nirboard.lake.workspace import Workspace
 from nirboard.privacy.audit import last_use
 from nirboard.review.table import all_labels, with_judged

@@ -41,7 +41,7 @@ class _Turn:
     reply: ExhibitLine | None
 
 
-class TaskReading(ExhibitReading):
+class TaskExhibitReading(ExhibitReading):
     """Reads one session into an exhibit for each task. Tool calls are left out."""
 
     def __call__(

@@ -24,7 +24,7 @@ from nirboard.privacy import DEMO_KEY
 from nirboard.progress import Progress
 from nirboard.report.result import RunResult
 from nirboard.report.summary import Planted
-from nirboard.simulate.story import Delivery, Plot, Story, plot
+from nirboard.simulate.story import Delivery, Story, StoryPlot, plot
 from nirboard.words import percent
 
 _ALLOCATION = "demo-allocation.json"
@@ -66,7 +66,7 @@ def _with_its_cast(config: Configuration) -> Configuration:
 @dataclass(frozen=True)
 class _Telling:
     workspace: Workspace
-    plot: Plot
+    plot: StoryPlot
     tell: Callable[[Chapter], None]
 
     def all_of_it(self, planted: Planted) -> RunResult:

@@ -44,7 +44,7 @@ class HourCount:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Coverage:
+class CoveredPeriod:
     """What a file or table that was read whole says of the events that were stored from it."""
 
     last_line: int | None  # None for a table, whose rows have no order

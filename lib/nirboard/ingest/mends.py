@@ -9,14 +9,14 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeAlias
 
 from nirboard.events import VERDICT_KINDS
-from nirboard.ingest.coverage import Coverage
+from nirboard.ingest.coverage import CoveredPeriod
 from nirboard.ingest.sketches import LoggedCopy, Sketch, StoredEvent
 
 Mend: TypeAlias = tuple[StoredEvent, LoggedCopy]
 
 
 def find_mends(
-    gone: Sequence[StoredEvent], new: Sequence[LoggedCopy], coverage: Coverage
+    gone: Sequence[StoredEvent], new: Sequence[LoggedCopy], coverage: CoveredPeriod
 ) -> list[Mend]:
     """Pair the events of one thread that left a file or table with those that came into it."""
 
@@ -68,7 +68,7 @@ def _order(event: Sketch) -> tuple[int, ...]:
     return tuple(-(part or 0) for part in (event.time, event.line, event.part, event.id))
 
 
-def _is_repeat(pair: Mend, coverage: Coverage) -> bool:
+def _is_repeat(pair: Mend, coverage: CoveredPeriod) -> bool:
     """Whether the same words expired from the head of a log, and were said again at its end."""
     row, copy = pair
     if coverage.first is None:
@@ -78,7 +78,9 @@ def _is_repeat(pair: Mend, coverage: Coverage) -> bool:
     return is_at_head and coverage.is_appended(copy.time, copy.line)
 
 
-def _is_rewritten(gone: Sequence[StoredEvent], mends: Sequence[Mend], coverage: Coverage) -> bool:
+def _is_rewritten(
+    gone: Sequence[StoredEvent], mends: Sequence[Mend], coverage: CoveredPeriod
+) -> bool:
     """Where a source kept nothing, only a thread that came back whole is no rotation."""
     in_place = coverage.is_table or all(row.line == copy.line for row, copy in mends)
     is_telling = len(mends) > 1 or all(row.time == copy.time for row, copy in mends)

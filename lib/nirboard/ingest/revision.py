@@ -11,7 +11,7 @@ from typing import Final, Self
 
 from nirboard.events import REJECTED
 from nirboard.formats import native
-from nirboard.ingest.coverage import Coverage, HourCount
+from nirboard.ingest.coverage import CoveredPeriod, HourCount
 from nirboard.ingest.mends import find_mends
 from nirboard.ingest.sketches import EventChange, Holder, LoggedCopy, Sketch, StoredEvent
 
@@ -26,7 +26,7 @@ class SoundRead:
     reread: bool = False
     roots: tuple[str, ...] = ()  # the origins under which it listed every file
     held_batches: Collection[int] = ()  # the source's reads that failed since its last sound one
-    coverage: Mapping[str, Coverage] = field(default_factory=dict)  # of each origin read whole
+    coverage: Mapping[str, CoveredPeriod] = field(default_factory=dict)  # of each origin read whole
     heirs: Mapping[str, list[str]] = field(default_factory=dict)  # the origins of a former name
 
     def covering(self, hours: Sequence[HourCount], last_lines: Mapping[str, int | None]) -> Self:
@@ -38,7 +38,7 @@ class SoundRead:
         for origin, last_line in last_lines.items():
             names = {name for hour in own[origin] for name in (hour.name, hour.former_name) if name}
             former = [hour for name in names for hour in own[name]]
-            coverage[origin] = Coverage.of(own[origin] + former, last_line)
+            coverage[origin] = CoveredPeriod.of(own[origin] + former, last_line)
             for name in names:
                 heirs[name].append(origin)
         return replace(self, coverage=coverage, heirs=dict(heirs))
@@ -182,7 +182,7 @@ class _Thread:
         return batches
 
 
-def _was_misread(row: StoredEvent, coverage: Coverage, logged_times: set[int | None]) -> bool:
+def _was_misread(row: StoredEvent, coverage: CoveredPeriod, logged_times: set[int | None]) -> bool:
     """Whether the record of an earlier release's event is still there, and no longer gives it."""
     if not row.is_of_format_1 or coverage.first is None:
         return False
@@ -192,7 +192,7 @@ def _was_misread(row: StoredEvent, coverage: Coverage, logged_times: set[int | N
     return row.batch >= coverage.first[0] and (row.line or 0) <= (coverage.last_line or 0)
 
 
-def _is_echo(copy: LoggedCopy, row: StoredEvent, coverage: Coverage | None) -> bool:
+def _is_echo(copy: LoggedCopy, row: StoredEvent, coverage: CoveredPeriod | None) -> bool:
     """Whether a copy only repeats an event, as the history in a later request does."""
     if copy.format == native.READER.name:
         return False

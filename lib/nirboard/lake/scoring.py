@@ -12,7 +12,6 @@ from pyspark.sql import types as T
 
 from nirboard.events import Event
 from nirboard.lake.attendance import with_attendance
-from nirboard.lake.older_rows import SESSION
 from nirboard.lake.sessions import (
     event_order,
     update_links,
@@ -20,6 +19,7 @@ from nirboard.lake.sessions import (
     with_sessions,
 )
 from nirboard.lake.tables import EVENT
+from nirboard.lake.upgrade.older_rows import SESSION
 from nirboard.lake.workspace import Workspace
 from nirboard.local.scoring import Scoring, SessionReader, Stored
 from nirboard.signals import Session, Signal

@@ -19,7 +19,7 @@ from pyspark.sql import types as T
 
 from nirboard.errors import LakeError
 from nirboard.events import REJECTED, Event
-from nirboard.lake.older_rows import in_present_terms
+from nirboard.lake.upgrade.older_rows import in_present_terms
 from nirboard.spark.arrow import schema_of, to_batch
 from nirboard.spark.session import configured
 

@@ -14,8 +14,8 @@ from nirboard.errors import LakeError
 from nirboard.home import InHome
 from nirboard.lake import catalog, memory
 from nirboard.lake.locks import leased, locked, locked_by_jvm
-from nirboard.lake.migration import migrate
 from nirboard.lake.tables import KEY_FINGERPRINT, Lake, on_disk
+from nirboard.lake.upgrade.migration import migrate
 from nirboard.privacy import DEMO_KEY, Key, load_key
 from nirboard.privacy.keys import KEY_VARIABLE
 from nirboard.progress import Progress

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any, Final
 
-from nirboard.monitor.measure.contrasts import Contrast
+from nirboard.monitor.measure.contrasts import Shift
 from nirboard.monitor.measure.facts import Facts, Stretches
 from nirboard.monitor.measure.measurement import AlertSubject, Measurement
 from nirboard.monitor.measure.rates import RateMeter
@@ -122,7 +122,7 @@ class RuleRun:
                 when="in the latest",
                 advice=["Read the label-corrected NIR in `nirboard calibrate` beside the board."],
             )
-            contrast = Contrast.plain(drift.before, drift.after)
+            contrast = Shift.plain(drift.before, drift.after)
             key = AlertKey(self.name, subject.name, -1, False, Scope())
             yield Measurement(
                 key, subject, contrast, self.rule.falls_by or 0, (drift.low, drift.high)
@@ -161,9 +161,7 @@ class RuleRun:
         for row in rows:
             if self.rule.below is not None and row.nir is not None and row.nir_se:
                 key = AlertKey(self.name, subject.name, -1, True, Scope(row.model))
-                yield Measurement(
-                    key, subject, Contrast.plain(self.rule.below, row.nir, row.nir_se)
-                )
+                yield Measurement(key, subject, Shift.plain(self.rule.below, row.nir, row.nir_se))
 
     def _falling_nirs(self, subject: AlertSubject, board: Board) -> Iterator[Measurement]:
         if board.trend is None or self.rule.falls_by is None:
@@ -173,12 +171,12 @@ class RuleRun:
         for move in board.trend.movements:
             if (move.metric, move.figure) == (subject.name, "nir") and move.se:
                 key = AlertKey(self.name, subject.name, -1, False, Scope(move.model))
-                contrast = Contrast.plain(move.before, move.after, move.se)
+                contrast = Shift.plain(move.before, move.after, move.se)
                 yield Measurement(key, subject, contrast, self.rule.falls_by)
 
     def _exact(self, subject: AlertSubject, threshold: float, value: float) -> Measurement:
         key = AlertKey(self.name, subject.name, 1, True, Scope())
-        return Measurement(key, subject, Contrast.plain(threshold, value))
+        return Measurement(key, subject, Shift.plain(threshold, value))
 
     def _meter(self, name: str, title: str, **rest: Any) -> RateMeter:
         earlier, when = (f"in {stretch}" for stretch in self._stretches())

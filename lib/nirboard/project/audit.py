@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import get_args
 
 from nirboard.audit.evidence import Question, browse, explain, show_sessions
-from nirboard.audit.findings import Evidence
+from nirboard.audit.findings import EvidenceReport
 from nirboard.audit.page import check_page, write_evidence
 from nirboard.audit.reproduce import Reproduction, reproduce
 from nirboard.erase.upkeep import is_erasure_due
@@ -35,7 +35,7 @@ class AuditCommands(ProjectBase):
         run: str | None = None,
         limit: int = 10,
         html: PathName | None = None,
-    ) -> Evidence:
+    ) -> EvidenceReport:
         """Show the redacted sessions behind a `signal` or a metric, or whole sessions by id.
 
         With neither, write a page of tasks to browse, by default in the home's `evidence` folder.

@@ -25,7 +25,7 @@ from nirboard.quality.engine import FrugalSource
 from nirboard.quality.frames import reads_frame
 from nirboard.quality.observations import (
     JudgedReads,
-    Observation,
+    ObservedValue,
     observe,
     records_lost,
     share_lost,
@@ -136,7 +136,7 @@ def _summarise(table: str, outcome: ExpectationValidationResult) -> Check:
     assert config is not None
     subject = f" ({config.kwargs['column']})" if "column" in config.kwargs else ""
     error = outcome.exception_info["exception_message"]
-    found = Observation(error) if error else observe(table, config.kwargs, outcome.result)
+    found = ObservedValue(error) if error else observe(table, config.kwargs, outcome.result)
     return Check(
         table=table,
         description=config.description or config.type + subject,

@@ -15,23 +15,23 @@ _ROWS = {"reads": "source", "events": "event", "sessions": "session"}
 JudgedReads = Sequence[tuple[Read, Census]]
 
 
-class Observation(NamedTuple):
+class ObservedValue(NamedTuple):
     """What a check found, in words and as the number that its chart shows."""
 
     words: str
     figure: float | None = None
 
 
-def observe(table: str, arguments: Mapping[str, Any], result: Mapping[str, Any]) -> Observation:
+def observe(table: str, arguments: Mapping[str, Any], result: Mapping[str, Any]) -> ObservedValue:
     """Describe an expectation's result, with the limit that its arguments set."""
     if "unexpected_count" in result:
         return _of_rows(result, _ROWS.get(table, "row"), 1 - arguments.get("mostly", 1))
     value = result.get("observed_value")
     if value is None:
-        return Observation(NO_DATA)
+        return ObservedValue(NO_DATA)
     if isinstance(value, Real):
-        return Observation(_number(float(value)) + _bounds(arguments), float(value))
-    return Observation(str(value))
+        return ObservedValue(_number(float(value)) + _bounds(arguments), float(value))
+    return ObservedValue(str(value))
 
 
 def share_lost(reads: JudgedReads, limit: float) -> str:
@@ -79,16 +79,16 @@ def _batches(reads: Sequence[Read]) -> str:
     return "the last batch" if number is None else f"batch {number}"
 
 
-def _of_rows(result: Mapping[str, Any], noun: str, limit: float) -> Observation:
+def _of_rows(result: Mapping[str, Any], noun: str, limit: float) -> ObservedValue:
     checked = result["element_count"] - (result.get("missing_count") or 0)
     if not checked:
-        return Observation(NO_DATA)
+        return ObservedValue(NO_DATA)
     broken, rows = result["unexpected_count"], plural(checked, noun)
     if not broken:
-        return Observation(f"No exception in {rows}", 0.0)
+        return ObservedValue(f"No exception in {rows}", 0.0)
     share = broken / checked
     found = f"{plural(broken, 'exception')} in {rows} ({_share(share, limit)})"
-    return Observation(f"{found}; the limit is {_share(limit) if limit else 0}", share)
+    return ObservedValue(f"{found}; the limit is {_share(limit) if limit else 0}", share)
 
 
 def _bounds(arguments: Mapping[str, Any]) -> str:

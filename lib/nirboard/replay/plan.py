@@ -9,7 +9,7 @@ import orjson
 from nirboard.identity import digest
 from nirboard.privacy import Key
 from nirboard.replay.settings import ReplaySettings
-from nirboard.replay.tasks import Task
+from nirboard.replay.tasks import ReplayTask
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +37,7 @@ class Attempt:
     replay: str
     session: str
     track: str
-    task: Task
+    task: ReplayTask
     model: str
     repeat: int
 
@@ -49,7 +49,9 @@ class Attempt:
         return orjson.dumps(fields | {"data": task.data}, option=orjson.OPT_APPEND_NEWLINE)
 
 
-def plan_runs(replay: str, request: Request, tasks: Sequence[Task], key: Key) -> Iterator[Attempt]:
+def plan_runs(
+    replay: str, request: Request, tasks: Sequence[ReplayTask], key: Key
+) -> Iterator[Attempt]:
     """Yield an attempt for every repeat, task and model.
 
     A task's runs stand together, in an order drawn for it, so an outage hits models alike.

@@ -34,7 +34,7 @@ from nirboard.replay.execution import AttemptRunner
 from nirboard.replay.journal import Journal, open_journal
 from nirboard.replay.plan import Attempt, Request, plan_runs
 from nirboard.replay.shadow import LiveSample
-from nirboard.replay.tasks import Task
+from nirboard.replay.tasks import ReplayTask
 from nirboard.replay.transcript import Transcriber, Transcript
 from nirboard.report.result import RunResult
 
@@ -69,7 +69,7 @@ class _Plan:
     journal: Journal
     runs: list[Attempt]
     stored: set[str]  # the sessions that the lake has
-    messages: dict[int, Task]  # the tasks that copy a live message, by its event's id
+    messages: dict[int, ReplayTask]  # the tasks that copy a live message, by its event's id
     config: Configuration  # with the privacy settings that the lake remembers
 
     @property
@@ -89,7 +89,7 @@ class Replay:
     config: Configuration
     alerts: AlertSettings
     request: Request
-    tasks: Sequence[Task] | LiveSample
+    tasks: Sequence[ReplayTask] | LiveSample
     raw_folder: Path | None = None
     spark: SparkSession | None = None
     progress: Progress = field(default_factory=Progress)
@@ -145,7 +145,7 @@ class Replay:
 
     def _sample(
         self, workspace: Workspace, journal: Journal, key: Key
-    ) -> tuple[str, dict[int, Task]] | None:
+    ) -> tuple[str, dict[int, ReplayTask]] | None:
         """A shadow replay is named after its draw too, so next week's is another one."""
         if not isinstance(self.tasks, LiveSample):
             return None

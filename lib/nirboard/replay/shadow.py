@@ -19,7 +19,7 @@ from nirboard.lake.tables import Lake
 from nirboard.lake.workspace import Workspace
 from nirboard.privacy.marks import task_id_of
 from nirboard.replay.messages import FirstMessage, FirstMessages, quotas
-from nirboard.replay.tasks import Task
+from nirboard.replay.tasks import ReplayTask
 from nirboard.spark.arrow import schema_of
 
 
@@ -31,7 +31,7 @@ class LiveSample:
     as_of: datetime | None = None
 
 
-def draw_messages(workspace: Workspace, sample: LiveSample, seed: int) -> dict[int, Task]:
+def draw_messages(workspace: Workspace, sample: LiveSample, seed: int) -> dict[int, ReplayTask]:
     """Tasks by the id of their event. Each scenario gets its share of the live traffic."""
     scored, board = ScoredSessions(workspace), workspace.config.settings.board
     with workspace.step("Drawing live first messages"):
@@ -54,7 +54,7 @@ def draw_messages(workspace: Workspace, sample: LiveSample, seed: int) -> dict[i
     return {row.event: _task(**row.asDict()) for row in rows if row.place <= quota[row.scenario]}
 
 
-def fetch_messages(workspace: Workspace, events: Collection[int]) -> dict[int, Task]:
+def fetch_messages(workspace: Workspace, events: Collection[int]) -> dict[int, ReplayTask]:
     """An earlier draw, less what has since been forgotten or erased."""
     scored = ScoredSessions(workspace)
     with workspace.step("Reading the messages that were drawn"):
@@ -84,8 +84,10 @@ def _remembered(lake: Lake, events: DataFrame) -> DataFrame:
     return mark_forgotten(events, lake.read("forgotten")).where("NOT is_forgotten")
 
 
-def _task(session: str, event: int, text: str, scenario: str, user_id: str, **_: int) -> Task:
-    return Task(id=task_id_of(event), prompt=text, scenario=scenario, session=session, user=user_id)
+def _task(session: str, event: int, text: str, scenario: str, user_id: str, **_: int) -> ReplayTask:
+    return ReplayTask(
+        id=task_id_of(event), prompt=text, scenario=scenario, session=session, user=user_id
+    )
 
 
 def _account_for(workspace: Workspace, sample: LiveSample, sessions: int, usable: int) -> None:

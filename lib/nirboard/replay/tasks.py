@@ -14,7 +14,7 @@ _LONGEST_ID: Final = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Task:
+class ReplayTask:
     """One thing that every model is asked to do."""
 
     id: str
@@ -34,12 +34,12 @@ class Task:
         return f"{self.id}#{digest(self.prompt, self.scenario, self.data)[:8]}"
 
 
-def read_suite(path: Path) -> list[Task]:
+def read_suite(path: Path) -> list[ReplayTask]:
     """Read a suite of tasks from a JSON Lines file.
 
     One bad line refuses the suite: a benchmark with a task missing is another benchmark.
     """
-    tasks: dict[str, Task] = {}
+    tasks: dict[str, ReplayTask] = {}
     for number, line in enumerate(path.read_bytes().split(b"\n"), 1):
         if not line.strip():
             continue
@@ -57,13 +57,13 @@ def read_suite(path: Path) -> list[Task]:
     return list(tasks.values())
 
 
-def _task(record: Record) -> Task:
+def _task(record: Record) -> ReplayTask:
     name, prompt = record.get("id"), record.get("prompt")
     if type(name) not in (str, int) or not 0 < len(str(name).strip()) <= _LONGEST_ID:
         raise UnreadableError(f"no id of 1 to {_LONGEST_ID} characters")
     if not isinstance(prompt, str) or not prompt.strip():
         raise UnreadableError("no prompt")
-    return Task(
+    return ReplayTask(
         id=str(name).strip(),
         prompt=prompt,
         scenario=read_fields({"scenario": record.get("scenario")}).get("scenario"),

@@ -18,18 +18,18 @@ Delivery = Literal["habits", "opening", "launch", "torn", "last"]
 _LOST_CHARACTERS: Final = 3
 
 
-class Opening(Section, frozen=True):
+class StoryOpening(Section, frozen=True):
     start: AwareDatetime
     days: PositiveInt
     part: Share
     shares: dict[str, Share]
 
 
-class Plot(Section, frozen=True):
+class StoryPlot(Section, frozen=True):
     sessions: PositiveInt
     min_sessions: PositiveInt
     habits_part: Share
-    opening: Opening
+    opening: StoryOpening
     newcomer: str
     open_weights: tuple[str, ...]
     incumbent: str
@@ -59,8 +59,8 @@ class Plot(Section, frozen=True):
 
 
 @cache
-def plot() -> Plot:
-    return Plot.model_validate(read_data("story"))
+def plot() -> StoryPlot:
+    return StoryPlot.model_validate(read_data("story"))
 
 
 @dataclass(frozen=True)

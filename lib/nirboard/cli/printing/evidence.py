@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from nirboard.audit.findings import Evidence, Exhibit, ExhibitLine, harmless
+from nirboard.audit.findings import EvidenceReport, Exhibit, ExhibitLine, harmless
 from nirboard.cli.console import out, plain, print_simulated
 from nirboard.words import visible
 
@@ -13,7 +13,7 @@ _OPEN, _CLOSE = "⟦", "⟧"
 _UNMARKED = str.maketrans({_OPEN: "[", _CLOSE: "]"})
 
 
-def print_evidence(evidence: Evidence, *, exhibits: bool) -> None:
+def print_evidence(evidence: EvidenceReport, *, exhibits: bool) -> None:
     print_simulated(evidence.simulated)
     out.print()
     _say(f"Evidence: {evidence.title}", "bold")

@@ -9,8 +9,8 @@ from typing import Any, Final
 
 from nirboard import identity
 from nirboard.formats.benchmarks.trials import (
+    BenchmarkTrial,
     Roles,
-    Trial,
     as_results,
     as_trajectory,
     result_events,
@@ -75,7 +75,7 @@ def _is_config(held: Record) -> bool:
     return "trial_name" in held and isinstance(held.get("task"), dict)
 
 
-def _trial(result: Record) -> Trial:
+def _trial(result: Record) -> BenchmarkTrial:
     config = result if _is_config(result) else mapping(result.get("config"))
     described = mapping(mapping(result.get("agent_info")).get("model_info"))
     model = mapping(config.get("agent")).get("model_name") or described.get("name")
@@ -90,7 +90,7 @@ def _trial(result: Record) -> Trial:
         "cache_read_tokens": used.get("n_cache_tokens"),
         "output_tokens": used.get("n_output_tokens"),
     }
-    return Trial(
+    return BenchmarkTrial(
         session=identity.digest(result["trial_name"], model, first(config, "job_id", "trials_dir")),
         task=task,
         model=model,

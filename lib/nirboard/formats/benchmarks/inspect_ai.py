@@ -8,7 +8,7 @@ from typing import Any, Final
 from nirboard import identity
 from nirboard.errors import UnreadableError
 from nirboard.events import Event
-from nirboard.formats.benchmarks.trials import Roles, Trial, trial_events
+from nirboard.formats.benchmarks.trials import BenchmarkTrial, Roles, trial_events
 from nirboard.formats.containers.peeking import peek
 from nirboard.formats.messages import first, mapping, message_events, text_of, tool_call
 from nirboard.formats.reader import Reader
@@ -55,7 +55,7 @@ def _sample(sample: Record, spec: Record) -> list[Event]:
     """Give one epoch of one sample. A retried evaluation copies those that ended, ids and all."""
     model, task = spec["model"], f"{spec['task']}/{sample['id']}"
     attempt = sample.get("uuid") or first(spec, "task_id", "run_id", "created")
-    trial = Trial(
+    trial = BenchmarkTrial(
         session=identity.digest(attempt, model, task, sample.get("epoch")),
         task=task,
         model=model,

@@ -14,7 +14,7 @@ from nirboard import identity
 from nirboard.events import Event
 from nirboard.formats import agents, requests
 from nirboard.formats.benchmarks.swe_reports import SweReport, find_reports, run_of
-from nirboard.formats.benchmarks.trials import Roles, Trial, as_results, as_trajectory
+from nirboard.formats.benchmarks.trials import BenchmarkTrial, Roles, as_results, as_trajectory
 from nirboard.formats.containers.peeking import peek, peek_lines, peek_text
 from nirboard.formats.messages import mapping
 from nirboard.formats.records import ITEMS, Record
@@ -132,7 +132,7 @@ def _roles_in(run: _Run) -> Roles:
     if run.is_ambiguous or any(len(paths) > 1 for paths in logs.values()):
         fault = _AMBIGUOUS
     trials = {
-        task: Trial(
+        task: BenchmarkTrial(
             session=identity.digest(run.root.name, run.label, model, task),
             task=task,
             model=model,

@@ -6,7 +6,7 @@ from pathlib import Path
 from nirboard import identity
 from nirboard.errors import UnreadableError
 from nirboard.events import Event
-from nirboard.formats.benchmarks.trials import Roles, Trial, trial_events
+from nirboard.formats.benchmarks.trials import BenchmarkTrial, Roles, trial_events
 from nirboard.formats.containers.peeking import peek
 from nirboard.formats.messages import mapping, message_events, text_of, tool_call, usage_fields
 from nirboard.formats.reader import Reader
@@ -53,7 +53,7 @@ def _simulation(simulation: Record, settings: Record) -> list[Event]:
     task = "/".join(
         str(part) for part in (settings["domain"], simulation["task_id"]) if part is not None
     )
-    trial = Trial(
+    trial = BenchmarkTrial(
         session=identity.digest(simulation["id"], model, task, simulation.get("trial")),
         task=task,
         model=model,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from nirboard import identity
-from nirboard.formats.benchmarks.trials import Roles, Trial, as_results
+from nirboard.formats.benchmarks.trials import BenchmarkTrial, Roles, as_results
 from nirboard.formats.containers.peeking import peek
 from nirboard.formats.messages import first, mapping
 from nirboard.formats.records import Record
@@ -59,7 +59,7 @@ def _is_result(held: Any) -> bool:
     return is_named and {"task_id", "is_resolved"} <= held.keys()
 
 
-def _trial(result: Record, settings: Record) -> Trial:
+def _trial(result: Record, settings: Record) -> BenchmarkTrial:
     agent = mapping(settings.get("agent"))
     options = mapping(settings.get("agent_kwargs"))
     model = (
@@ -68,7 +68,7 @@ def _trial(result: Record, settings: Record) -> Trial:
         or first(agent, "model_name", "name")
         or settings.get("agent_name")
     )
-    return Trial(
+    return BenchmarkTrial(
         session=identity.digest(result["trial_name"], model),
         task=result["task_id"],
         model=model,

@@ -21,7 +21,7 @@ _ATTEMPTS: Final = "attempts"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Trial:
+class BenchmarkTrial:
     """One trial, as the files that hold its result describe it."""
 
     session: str
@@ -40,7 +40,7 @@ class Trial:
         return {"task_id": self.task, "assigned_model": self.model, "track": "benchmark"}
 
 
-def trial_events(trial: Trial, conversation: list[Event]) -> list[Event]:
+def trial_events(trial: BenchmarkTrial, conversation: list[Event]) -> list[Event]:
     """Make a trial one session: its description, its conversation in order, and its verdict."""
     events = [Event(kind="meta", **trial.session_fields()), *conversation]
     for seq, event in enumerate(events):
@@ -52,7 +52,7 @@ def trial_events(trial: Trial, conversation: list[Event]) -> list[Event]:
     return events
 
 
-def _verdict(trial: Trial) -> Event:
+def _verdict(trial: BenchmarkTrial) -> Event:
     if trial.fault:
         raise UnreadableError(trial.fault)
     if trial.score is None:
@@ -63,19 +63,19 @@ def _verdict(trial: Trial) -> Event:
     return Event(kind="outcome", event_id="verdict", value=is_solved, time=trial.judged)
 
 
-def as_results(trials: list[Trial]) -> Record:
+def as_results(trials: list[BenchmarkTrial]) -> Record:
     """Give the role of a file that is read as these trials, in place of its own content."""
     return {STAND_INS: [{_TRIAL: trial} for trial in trials]}
 
 
-def as_trajectory(trials: list[Trial]) -> Record:
+def as_trajectory(trials: list[BenchmarkTrial]) -> Record:
     """Give the role of a log, in any format, that tells how these trials went."""
     return {_ATTEMPTS: {trial.task: trial for trial in trials}}
 
 
 def links(events: list[Event], beside: Record) -> Iterator[Event]:
     """Join a trajectory's record to its trial. Its own events, and so their ids, do not change."""
-    attempts: dict[str | None, Trial] = beside.get(_ATTEMPTS, {})
+    attempts: dict[str | None, BenchmarkTrial] = beside.get(_ATTEMPTS, {})
     first = next((event for event in events if event.kind not in ASIDE_KINDS), None)
     if not (attempts and first):
         return
@@ -93,7 +93,7 @@ def links(events: list[Event], beside: Record) -> Iterator[Event]:
         )
 
 
-def result_events(trial: Trial) -> list[Event]:
+def result_events(trial: BenchmarkTrial) -> list[Event]:
     """Make a session of what a trial's result alone says."""
     events = [Event(kind="user", text=trial.prompt)] if trial.prompt else []
     if any(trial.tokens.values()) or trial.cost:
@@ -106,7 +106,7 @@ def result_events(trial: Trial) -> list[Event]:
 
 READER = Reader(
     name="benchmark_trial",
-    recognises=lambda record: isinstance(record.get(_TRIAL), Trial),
+    recognises=lambda record: isinstance(record.get(_TRIAL), BenchmarkTrial),
     decode=lambda record: result_events(record[_TRIAL]),
     vantage=Vantage.GATEWAY,  # a trajectory knows better, so its bill counts if it has one
 )

@@ -20,7 +20,7 @@ from nirboard.stats.sums.cells import Floats
 _HEAVIEST: Final = 2
 
 
-class Contrast(NamedTuple):
+class Shift(NamedTuple):
     """A recent figure beside its reference, with the uncertainty of the gap."""
 
     reference: float
@@ -31,7 +31,7 @@ class Contrast(NamedTuple):
     size: float = 0  # a z-score as if all calls were independent, which compares across scopes
 
     @classmethod
-    def plain(cls, reference: float, value: float, se: float = 0) -> "Contrast":
+    def plain(cls, reference: float, value: float, se: float = 0) -> "Shift":
         """Make a contrast of two figures that were estimated elsewhere, or are exact."""
         return cls(reference, value, value, se, size=_over(value - reference, se**2))
 
@@ -41,9 +41,7 @@ def critical_value(false_alarms: float, tests: int, buckets: int) -> float:
     return float(-stdtrit(buckets - 1, false_alarms / max(tests, 1)))
 
 
-def change_of_rate(
-    strata: Iterable[Counts], min_buckets: int, *, is_share: bool
-) -> Contrast | None:
+def change_of_rate(strata: Iterable[Counts], min_buckets: int, *, is_share: bool) -> Shift | None:
     """Compare a rate in the two stretches on one mix, or return None on too few buckets."""
     shared = [stratum for stratum in strata if stratum.size(BEFORE) and stratum.size(RECENT)]
     if not shared:
@@ -54,7 +52,7 @@ def change_of_rate(
     top, bottom = np.array([s.top for s in shared]), np.array([s.bottom for s in shared])
     caps = _caps(total.bottom.sum(axis=0))
     logged, capped = _Strata(top, bottom), _Strata(top * caps, bottom * caps)
-    return Contrast(
+    return Shift(
         *logged.standardised,
         level=total.rate(RECENT),
         se=math.sqrt(logged.variance_as_estimated()),
@@ -65,7 +63,7 @@ def change_of_rate(
 
 def rate_against(
     counts: Counts, threshold: float, min_buckets: int, *, is_share: bool
-) -> Contrast | None:
+) -> Shift | None:
     """Compare the recent rate with a threshold, or return None on too few buckets."""
     if counts.buckets(RECENT) < min_buckets:
         return None
@@ -75,7 +73,7 @@ def rate_against(
     binomial = threshold * (1 - threshold) / size if is_share else 0
     excess = (top - threshold * bottom) * caps
     unit = float(_unit_variance(np.array((rate + threshold) / 2), is_share=is_share))
-    return Contrast(
+    return Shift(
         threshold,
         rate,
         level=rate,
@@ -85,7 +83,7 @@ def rate_against(
     )
 
 
-def change_of_size(counts: Counts) -> Contrast:
+def change_of_size(counts: Counts) -> Shift:
     """Compare the number of sessions in the two stretches.
 
     The standard error is that of the ratio, in sessions.
@@ -94,7 +92,7 @@ def change_of_size(counts: Counts) -> Contrast:
     before, recent = counts.size(BEFORE), counts.size(RECENT)
     spread = _variance_of_sum((now - recent / before * was) / (1 - was / before))
     change = (now - was) * _caps(was + now)
-    return Contrast(
+    return Shift(
         before,
         recent,
         level=recent,

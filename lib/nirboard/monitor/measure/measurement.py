@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Final, Literal, Self
 
-from nirboard.monitor.measure.contrasts import Contrast
+from nirboard.monitor.measure.contrasts import Shift
 from nirboard.monitor.measure.tallies import Ratio
 from nirboard.monitor.scope import AlertKey, Scope, place
 from nirboard.monitor.settings import Watch
@@ -37,7 +37,7 @@ class Measurement:
 
     key: AlertKey
     subject: AlertSubject
-    contrast: Contrast
+    contrast: Shift
     margin: float = 0  # how far past the reference is still no alert
     interval: tuple[float, float] | None = None  # of the gap, if it is already corrected
     again: Callable[[Sequence[Scope]], Self | None] | None = None  # without those scopes

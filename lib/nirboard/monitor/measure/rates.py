@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from nirboard.monitor.measure.contrasts import (
-    Contrast,
+    Shift,
     change_of_rate,
     change_of_size,
     rate_against,
@@ -58,7 +58,7 @@ class RateMeter:
         for limit in limits:
             if limit.standing:  # a count is exact, and may be 0
                 count = sum(cell.size(RECENT) for cell in within(tally, self.whole).values())
-                yield self._measurement(limit, self.whole, Contrast.plain(limit.amount, count))
+                yield self._measurement(limit, self.whole, Shift.plain(limit.amount, count))
                 continue
             for scope, cells in slices(tally, self.whole, ["scenario"]):
                 measure = partial(self._volume, limit, scope, cells)
@@ -93,7 +93,7 @@ class RateMeter:
             return None
         return self._measurement(limit, scope, change_of_size(total))
 
-    def _measurement(self, limit: Limit, scope: Scope, contrast: Contrast) -> Measurement:
+    def _measurement(self, limit: Limit, scope: Scope, contrast: Shift) -> Measurement:
         key = AlertKey(self.name, self.subject.name, limit.direction, limit.standing, scope)
         margin = 0 if limit.standing else limit.amount * abs(contrast.reference)
         return Measurement(key, self.subject, contrast, margin)

@@ -79,7 +79,7 @@ class Scheduled(Stage):
             yield event
 
 
-class Queued(Stage):
+class QueuedPrompts(Stage):
     """Makes a turn of a prompt that was typed while the model worked, and has no line of its own.
 
     Such a prompt is enqueued and then removed. One that is dequeued gets a line, and one that is

@@ -136,7 +136,7 @@ READER = Reader(
     assemble=in_stages(
         _NAME,
         prompts.Scheduled,
-        prompts.Queued,
+        prompts.QueuedPrompts,
         prompts.ApprovedPlans,
         bills.FailedModel,
         bills.BilledOnce,

@@ -1,0 +1,1 @@
+"""Opens what an earlier release stored."""
