@@ -73,15 +73,17 @@ names:
   field: '(?i)^(?:name|key|selector|element|label|locator|placeholder|field|target|id|type|xpath)$'
   secret_field: '{{password_name}}|{{secret_name}}|(?i:\b(?:pin|otp|token|cv[vc])\b|(?:one.time|verification|security|2fa).code)|密码'
   typed: '(?i)^(?:values?|text|input|keys|string_?value)$'
-  # Commands that print a bare secret. Each line of their output that is one word is removed.
+  # Commands that print a bare secret. Each line of their output that is one word is removed, and
+  # each generated value after a name.
   fetch: |
     \b(?:
       auth[ ](?:application-default[ ])?(?:token|print-\w+-token)|get-(?:secret-value|login-password|access-token)
       |secrets?[ ](?:get|show|view|versions[ ]access)|get[ ]secrets?\b.*-o|vault[ ](?:kv[ ]get|read|print)
-      |op[ ](?:read|item[ ]get)|bw[ ]get|(?:go)?pass[ ]show|find-\w+-password|secret-tool[ ]lookup|keyring[ ]get
+      |op[ ](?:read|item[ ]get)|bw[ ]get|(?:go|l)?pass[ ]show|find-\w+-password|secret-tool[ ]lookup|keyring[ ]get
       |auth:token|create[ ]token|openssl[ ]rand|pwgen|wg[ ]genkey|token_(?:hex|urlsafe)|with-decryption
-      |cat[ ]\S*/secrets?/[\w./-]+
-      |(?:printenv|echo|config:get|config[ ]get|configure[ ]get|output[ ]-raw|cat)[ ]["${]*[\w./~-]*{{any_secret_name}}
+      |cat[ ]\S*/secrets?/[\w./-]+|pass[ ](?:-c[ ])?[\w-]+/[\w-]+|keys?[ ](?:list|renew)|whoami[ ](?:-t|--show-token)
+      |sops[ ](?:-d|(?:--)?decrypt)|ansible-vault[ ](?:view|decrypt)|(?i:get[ ]requirepass|Get-(?:AzKeyVault)?Secret)
+      |(?:printenv|echo|config:get|config[ ]get|configure[ ]get|output(?:[ ]-raw|[ ]-json)?|cat)[ ]["${]*[\w./~-]*{{any_secret_name}}
     )\b
   # Values that stay under either kind of name.
   keep: '|{{variable}}|\[REDACTED:[a-z0-9_]+\]'
@@ -130,6 +132,7 @@ fragments:
       |(?:customer|employee|patient|passenger|guest|contact|recipient|(?:card|account)[_ -]?holder)[_ -]?name
       |date[_ -]?of[_ -]?birth|birth[_ -]?(?:date|day)|dob|post(?:al)?[_ -]?code|zip[_ -]?code
       |(?:street|home|postal|mailing|billing|shipping|delivery)[_ -]?address|address[_ -]?(?:line[_ -]?)?[12]|street
+      |(?:(?:bank[_ -]?)?account|driv(?:er'?s?|ing)[_ -]?licen[cs]e)[_ -]?(?:number|no)|driv(?:ers?|ing)[_ -]?licen[cs]e
     )
   person_id_name: '(?i:(?:user|customer|employee|member|patient)[_-]?(?:id|name)|login)'
 
@@ -521,6 +524,10 @@ rules:
         |\[[\w\s,"]*{{any_secret_name}}"[\w\s,"]*\],\s*"\w+":\s*\[\s*\[[^{}]*)
     only: secrets_in_rows
     keep: '{{reference}}'
+  terraform_default:
+    kind: secret
+    pattern: '\bvariable[ ]"[\w-]*{{any_secret_name}}"[ ]*\{[^{}]*?\bdefault[ ]*=[ ]*{{quoted}}'
+    keep: '{{reference}}'
   pgpass:
     kind: password
     pattern: '(?m)^[\w.*-]+:(?:[56]43[0-9]|\*):[\w*-]+:[\w.@*-]+:(?P<secret>\S+)\r?$'
@@ -576,7 +583,7 @@ rules:
     kind: secret
     pattern: |
       \b(?:secrets?[ ][a-z-]+|put-parameter|(?:create|update|put)-secret[a-z-]*|add-\w+-password)\b{{words}}
-      (?:--(?:body|(?:string-|secret-)?value|secret-string|text|data)[ =]|-[bw][ ]){{argument}}
+      (?:--(?:body|(?:string-|secret-)?value|secret-string|text|data)[ =]|-[bw][ ]?){{argument}}
     keep: '{{reference}}'
   literal_secret:
     kind: secret
@@ -615,7 +622,27 @@ rules:
     keep: '{{not_a_value}}|-.*'
   here_string_secret:
     kind: secret
-    pattern: '(?:\bsecrets?[ ](?:create|set|put)|\blogin|passwd|\bsudo[ ]-S)\b{{words}}<<<[ ]*{{argument}}'
+    pattern: '(?:\bsecrets?[ ](?:create|set|put)|\bstore-secret|\blogin|passwd|\bsudo[ ]-S)\b{{words}}<<<[ ]*{{argument}}'
+    keep: '{{reference}}'
+  heredoc_secret:
+    kind: secret
+    pattern: |
+      (?:\bsecrets?[ ](?:create|set|put|versions[ ]add)|--password-stdin|--with-token|\bchpasswd)\b
+      [^\n<]*<<-?[ ]?["']?\w+["']?\n(?P<secret>\S+)\n
+    keep: '{{reference}}'
+  written_secret:
+    kind: secret
+    pattern: |
+      \b(?:echo|printf)[ ]+(?:-n[ ]+|["']?%s(?:\\n)?["']?[ ]+)?["']?(?P<secret>[^\s"'|>=]+)["']?
+      [ ]*>[ ]*["']?[\w./~$-]*(?:{{any_secret_name}}(?:\.txt)?|/secrets/[\w-]+)(?:$|[\s"';&])
+    check: generated
+    keep: '{{reference}}'
+  # A command as a list of words, as Python quotes one that failed.
+  listed_password_flag:
+    kind: password
+    pattern: |
+      ["'](?:mysql\w*|mariadb[\w-]*)["'],[^\]\n]*?["']-p(?P<secret>[^"'\n]+)["']
+      |["'](?:(?:sshpass|login|mongo\w*)["'],[^\]\n]*?["']-p|redis-cli["'],[^\]\n]*?["']-a|sqlcmd["'],[^\]\n]*?["']-P)["'],[ ]*{{quoted}}
     keep: '{{reference}}'
   # The last of the pairs in `vault kv put PATH a=… b=…`. Each pass finds one more.
   stored_pair:
@@ -727,11 +754,18 @@ rules:
     kind: secret
     pattern: |
       (?i:\b(?:password|passwd|secret|token|key|credentials?)
-        (?:[ ](?:for|of)(?:[ ][\w.-]+){1,3}?)?(?:[ ](?:is|was):?)?)
+        (?:[ ](?:for|of)(?:[ ][\w.-]+){1,3}?)?(?:[ ](?:is|was):?|[ ](?:provided|given|used):)?)
       [ ]{{quote}}?(?P<secret>{{key_like}})
     check: generated
     keep: '{{not_a_value}}|[a-z0-9_./-]*[/.][a-z_]+|[a-z_-]+[0-9]{0,2}|(?i:(?:sha|aes|rsa|ed|pbkdf|base)-?[0-9]+(?:[:-].*)?)|[0-9:-]+'
     keep_after: '(?i:(?:public|cache|primary|foreign|host|duplicate|idempotency|unexpected) \w+)(?: is)? .?'
+  offered_secret:
+    kind: secret
+    pattern: |
+      (?i:\b(?:use|using|try|enter|type))[ ]{{quote}}?(?P<secret>{{key_like}}){{quote}}?
+      [ ](?i:(?:as|for)[ ](?:(?:the|my|your|a)[ ])?(?:\w+[ ])?(?:pass(?:word|phrase)|token|secret|api[ ]key))\b
+    check: generated
+    keep: '{{not_a_value}}|[A-Z_0-9]+'
   told_in_cjk:
     kind: password
     pattern: |
@@ -935,14 +969,24 @@ rules:
   personal_column:
     kind: personal
     pattern: |
-      (?m)^(?:{{cells}}(?:{{personal_name}}|{{person_id_name}}|(?i:phone)){{cell_end}}
+      (?m)^(?:{{cells}}(?:{{personal_name}}|{{person_id_name}}|(?i:phone|ssn)){{cell_end}}
         |"?(?:{{personal_name}}|{{person_id_name}})"?{{next_cell}}){{rows}}
     only: personal_cells
     keep: '{{reference}}|{{word}}|[0-9]{1,3}'
+  # `address` as often names a host or a place in memory, which has no space.
+  address_field:
+    kind: address
+    pattern: |
+      ["'](?i:address)\\*["']:[ ]?(?:\\*["'](?P<secret>[^"'\\\n]*(?:[0-9],?[ ]\pL|\pL\.?,?[ ][0-9])[^"'\\\n]*)
+        |\{[^{}]*?["']line_?1\\*["']:[ ]?{{quoted}})
+  name_beside_email:
+    kind: name
+    pattern: '(?m)(?:^|[,;|\t])[ "]*(?P<secret>{{proper}}{{next_proper}}+)[ "]*[,;|\t][ "]*[\w.+-]+@[\w-]+\.'
+    keep: '{{not_a_person}}'
   birth_date:
     kind: personal
     pattern: |
-      (?i:\b(?:born(?:[ ]on)?|date[ ]of[ ]birth|birth[ ]?(?:date|day)|dob)(?:[ ]is|:)?)[ ]
+      (?i:\b(?:born(?:[ ]on)?|date[ ]of[ ]birth|birth[ ]?(?:date|day)|dob)(?:[ ]is|\\*"?:)?)(?:[ ]|[ ]?\\*")
       (?P<secret>[0-9]{1,4}[./-][0-9]{1,2}[./-][0-9]{2,4}|(?:[0-9]{1,2}[a-z]{0,2}[ ][A-Z][a-z]+|[A-Z][a-z]+[ ][0-9]{1,2}[a-z]{0,2}),?[ ][0-9]{4})
 
   # Names and addresses in prose
@@ -988,7 +1032,7 @@ rules:
       (?:^|\\[nrt]|[^\w.:/-])(?P<secret>
         (?:{{flat}},?[ ])?[0-9]{1,5}[A-Za-z]?[ ](?:[NSEW]{1,2}\.?[ ])?(?:(?:{{proper}}(?:\.|'s)?|[0-9]+(?:st|nd|rd|th))[ ]){1,3}
         {{street_type}}\b(?:[ ][NS][EW]\b)?(?:\.?,?[ ]{{flat}})?(?:\.?{{town}})?
-        |[0-9]{1,5}[ ](?:[a-z]+[ ]){1,2}(?:street|avenue|ave|road|rd|blvd|boulevard)\b
+        |[0-9]{1,5}[ ](?:[A-Z]?[a-z]+[ ]){1,2}(?:street|avenue|ave|road|rd|blvd|boulevard)\b
         |P\.?[ ]?O\.?[ ]Box[ ][0-9]+{{town}}?
       )
   street_address_abroad:

@@ -51,6 +51,11 @@ COMMANDS = [
     "smbclient -L host --user=bob%§",
     "nmcli dev wifi connect Home password §",
     "playwright-cli fill '#password' '§'",
+    "gh secret set DEPLOY_KEY -b§",
+    "circleci context store-secret org ci KEY <<< §",
+    "docker secret create db - <<EOF\n§\nEOF",
+    "echo '§' > /run/secrets/db",
+    "echo § > ~/.vault-token",
 ]
 OUTPUTS = [
     "id;login;passwd\n1;bob;§\n",
@@ -87,6 +92,11 @@ OUTPUTS = [
     "Unseal Key 1: §",
     "[default]\nsecret_key = §\n",
     "await page.getByLabel('Password').fill('§');",
+    "Command '['mysql', '-uroot', '-p§']' returned non-zero exit status 1.",
+    "Command '['docker', 'login', '-u', 'ci', '-p', '§']' returned non-zero exit status 1.",
+    'variable "db_password" {\n  type    = string\n  default = "§"\n}',
+    "Incorrect API key provided: §.",
+    "Use § as the admin password.",
 ]
 ARGUMENTS = [
     {"element": "Password textbox", "ref": "e7", "text": "§"},
@@ -110,6 +120,12 @@ FETCHES = [
     "cat /run/secrets/db",
     "terraform output -raw admin_password",
     "docker exec ci cat /var/jenkins_home/secrets/initialAdminPassword",
+    "pass work/db",
+    "lpass show --password db",
+    "az storage account keys list --query [0].value -o tsv",
+    "terraform output db_password",
+    "oc whoami -t",
+    "Get-Secret -Name db -AsPlainText",
 ]
 PERSONAL = [
     ('{"name": {"first_name": "§", "last_name": "Li"}}', "Yusuf"),
@@ -126,6 +142,13 @@ PERSONAL = [
     ("    12\t§\n     3\tOlu Adeyemi\n", "Wanjiru Kamau"),
     ("-rw-r--r--  1 § staff  120 Dec  1 a.txt", "tnakamura"),
     ("Logged in to github.com account § (keyring)", "tnakamura"),
+    ("id,name,email\n1,§,t@example.org\n", "Xolani Vrzhbicki"),
+    ("id,ssn\n1,§\n", "536804417"),
+    ('{"account_number": "§"}', "40127733"),
+    ('{"drivers_license": "§"}', "D4410982"),
+    ('{"born": "§"}', "1979-04-02"),
+    ('{"address": "§, Oslo"}', "Fjellbakken 4"),
+    ('{"address": {"city": "Oslo", "line1": "§"}}', "Fjellbakken 4"),
 ]
 
 
@@ -172,6 +195,22 @@ def test_what_a_command_fetches_from_a_secret_store_is_removed(stored, command):
     assert result.text.startswith("A notice.")
 
 
+@pytest.mark.parametrize(
+    ("command", "line"),
+    [
+        ("vault kv get secret/app", "stripe    §"),
+        ("sops -d prod.yaml", "  stripe: §"),
+        ("ansible-vault view prod.yml", "stripe: '§'"),
+        ("redis-cli config get requirepass", '2) "§"'),
+    ],
+)
+def test_a_fetched_value_goes_under_any_name_and_errors_stay(stored, password, command, line):
+    text = f"{line.replace('§', password)}\nError: forbidden"
+    result = Event(kind="tool_result", call_id="c", exit_code=1, text=text)
+    assert password not in stored(Event(kind="tool_call", call_id="c", command=command), result)
+    assert result.text.endswith("\nError: forbidden")
+
+
 @pytest.mark.parametrize(("output", "value"), PERSONAL)
 def test_personal_fields_are_removed_from_results(stored, output, value):
     assert value not in stored(Event(kind="tool_result", text=output.replace("§", value)))
@@ -189,6 +228,9 @@ def test_personal_fields_are_removed_from_results(stored, output, value):
         '{"primaryKey": "order_id"}',
         "Open Visual Studio Code, then run Claude Code in Docker Desktop.",
         "ssh-keygen -t ed25519 -N '' -f id",
+        '{"address": "db.internal:5432"}',
+        "echo done > /tmp/token",
+        "Use GITHUB_TOKEN as the token.",
     ],
 )
 def test_harmless_text_stays(redact, text):

@@ -12,7 +12,7 @@ from nirboard.privacy.arguments import rewrite_arguments
 from nirboard.privacy.cutting import cut
 from nirboard.privacy.digests import is_digest
 from nirboard.privacy.excerpts import excerpt
-from nirboard.privacy.finding.checks import looks_random
+from nirboard.privacy.finding.checks import looks_generated, looks_random
 from nirboard.privacy.finding.fields import NamedFields
 from nirboard.privacy.identities import Identities
 from nirboard.privacy.keys import Key
@@ -34,6 +34,9 @@ _CACHE_SIZE: Final = 8192
 _IDS_REMEMBERED: Final = 100_000
 _SHORT: Final = 128
 _ONE_WORD = re.compile(r"(?m)^(?!\[digest:)[^\s:<]\S{4,}[^\s:](?=\r?$)")
+_NAMED_VALUE = re.compile(
+    r"(?m)^(?P<name>[ \t]*+\S+(?:[:)] | = |  |\t)[ \t]*+)(?!\[)(?P<value>\S++)(?=[ \r]*+$)"
+)
 _BARE_TOKEN = re.compile(r"\s*[\w+/=.~-]{20,}\s*")
 
 
@@ -170,7 +173,7 @@ class Anonymiser:
             _remember(self._fetches, call)
         if event.kind == "tool_result" and call in self._fetches:
             text = event.text and without_terminal_codes(event.text)
-            event.text = text and _ONE_WORD.sub(placeholder("secret"), text)
+            event.text = text and _without_fetched_values(text)
             if event.call_id is None:
                 del self._fetches[call]
 
@@ -184,6 +187,15 @@ class Anonymiser:
 def _mentions(event: Event, user: str | None) -> bool:
     texts = filter(None, (event.text, event.command, event.arguments))
     return user is not None and any(user.lower() in text.lower() for text in texts)
+
+
+def _without_fetched_values(output: str) -> str:
+    """A secret store prints a value alone, or after its name. Its errors are words, and stay."""
+
+    def clean(line: re.Match[str]) -> str:
+        return line["name"] + placeholder("secret") if looks_generated(line["value"]) else line[0]
+
+    return _NAMED_VALUE.sub(clean, _ONE_WORD.sub(placeholder("secret"), output))
 
 
 def _is_bare_key(output: str) -> bool:
