@@ -12,6 +12,7 @@ import pytest
 from nirboard import Project
 from nirboard.errors import InputError
 from nirboard.lake.tables import Lake
+from nirboard.privacy.pages import register_page
 from nirboard.review.labels import Label
 from nirboard.review.table import add_labels
 from tests import logs
@@ -128,6 +129,23 @@ def test_a_table_loses_deleted_rows_and_none_that_are_filtered_or_expired(spark,
     after = stored(spark, home)
     assert {row["id"] for row in after} == {row["id"] for row in events}
     assert [row["session_id"] for row in after if row["model"] == "b"] == ["prod-a-1"]
+
+
+@pytest.mark.thorough
+def test_pages_go_with_the_sessions_that_are_deleted_or_dropped(spark, tmp_path):
+    home, ours, theirs = tmp_path / "home", tmp_path / "ours.jsonl", tmp_path / "theirs.jsonl"
+    project, week = Project(home, spark=spark), sessions("ours", "a", 3, 1)
+    project.prepare([logs.write(ours, week), logs.write(theirs, sessions("theirs", "a", 1, 1))])
+    project.signals()
+    for name in ("ours-a-0", "ours-a-1", "theirs-a-0"):
+        register_page(home, logs.write(home / f"{name}.html", ["text"]), [name])
+
+    logs.write(ours, [record for record in week if record["session_id"] != "ours-a-1"])
+    project.prepare(ours, reread=True)
+    assert {page.stem for page in home.glob("*.html")} == {"ours-a-0", "theirs-a-0"}
+
+    project.drop([str(theirs)])
+    assert {page.stem for page in home.glob("*.html")} == {"ours-a-0"}
 
 
 @pytest.mark.thorough

@@ -32,6 +32,12 @@ def withdraw_pages(workspace: Workspace, pages: Iterable[Path]) -> list[Path]:
     return deleted
 
 
+def take_back(workspace: Workspace, pages: Iterable[Path]) -> None:
+    """Withdraw pages, and tell the user of each one that was deleted."""
+    for page in withdraw_pages(workspace, pages):
+        workspace.progress.note(f"Deleted {page}")
+
+
 def pages_left(home: Path) -> list[Path]:
     """List the pages outside the home that show erased text, until their owner deletes them."""
     return [page.path for page in registered_pages(home) if page.is_withdrawn]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 
-from nirboard.erase.pages import pages_left, pages_of, pages_written_before, withdraw_pages
+from nirboard.erase.pages import pages_left, pages_of, pages_written_before, take_back
 from nirboard.erase.redact import redact_events
 from nirboard.erase.rewrite import rename_labels, unite_spellings
 from nirboard.erase.sources import names_in_reads, rename_sources, source_names
@@ -118,8 +118,7 @@ def _apply_retention(workspace: Workspace) -> None:
         pages = pages_of(home, due)
         if privacy.retention_days:
             pages += pages_written_before(home, cutoff)
-        for page in withdraw_pages(workspace, pages):
-            workspace.progress.note(f"Deleted {page}")
+        take_back(workspace, pages)
         erase_text(workspace.lake, due)
     purge(workspace, ["events"])
 

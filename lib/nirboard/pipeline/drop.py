@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from nirboard.erase.pages import pages_of, take_back
+from nirboard.erase.rewrite import sessions_with
 from nirboard.errors import ConfigError, InputError
 from nirboard.events import REJECTED
 from nirboard.ingest.holdings import NamedSources
@@ -56,6 +58,7 @@ class _Target:
 def drop(workspace: Workspace, sources: Sequence[str], batch: int | None) -> Dropped:
     """Remove the events that only these sources, or only this batch, gave the lake.
 
+    The pages that show them go too.
     Labels stay, and count again if their events are read again. After a kill, run it again.
     """
     lake = workspace.lake
@@ -72,6 +75,8 @@ def drop(workspace: Workspace, sources: Sequence[str], batch: int | None) -> Dro
         if not (events or origins or is_known):
             raise InputError(_nothing_to_drop(reads, batch))
         audit(workspace.home, "drop", events=events)
+        gone = sessions_with(lake, touched.where(is_event & ~is_shared))
+        take_back(workspace, pages_of(workspace.home, gone))
         # First, so that no file is ever taken for read while the lake lacks its events.
         rewrite_reads(lake, reads, unmark=lambda read: _lies_over(read, origins))
         lake.merge("events", touched, "old.id = new.id", _ACTIONS)

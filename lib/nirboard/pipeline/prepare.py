@@ -16,6 +16,7 @@ from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, Observation
 from pyspark.sql import functions as F
 
+from nirboard.erase.pages import pages_of, take_back
 from nirboard.erase.rewrite import before_renaming
 from nirboard.errors import InputError
 from nirboard.events import IGNORED, REJECTED, VERDICT_KINDS
@@ -30,6 +31,7 @@ from nirboard.lake import memory
 from nirboard.lake.forgotten import add_forgotten, found_by, mark_forgotten
 from nirboard.lake.reads import Read, held_back, load_reads, record_reads
 from nirboard.lake.renamed import unite_ids
+from nirboard.lake.sessions import linked_events
 from nirboard.lake.workspace import Workspace, check_key, remember
 from nirboard.local.census import Census
 from nirboard.local.losses import note_skipped
@@ -164,6 +166,17 @@ class _Intake:
         if removed := store_events(lake, events, sound, found.last_lines):
             rows = plural(removed, "stored row")
             self.workspace.progress.note(f"{read.source}: removed {rows} that it no longer gives")
+            if self.reread:
+                _take_back_pages(self.workspace)
+
+
+def _take_back_pages(workspace: Workspace) -> None:
+    """Withdraw the pages that show a scored session of which no event is left."""
+    lake = workspace.lake
+    if lake.exists("sessions"):
+        left = linked_events(lake).select("session")
+        gone = lake.read("sessions").join(left, "session", "left_anti")
+        take_back(workspace, pages_of(workspace.home, gone))
 
 
 def _found(events: DataFrame, scan: Scan) -> _Found:
