@@ -82,6 +82,11 @@ def test_partition_names_stay_text(tmp_path):
     assert raw(nirboard.estimate(tmp_path, ["success"])) == {"007": 0.5}
 
 
+def test_a_column_spelt_like_a_shipped_metric_is_suggested():
+    with pytest.raises(InputError, match="did you mean 'Success'"):
+        nirboard.estimate(pd.DataFrame({"model": ["a"], "Success": [1]}), "success")
+
+
 def test_decimals_are_numbers():
     table = pd.DataFrame({"model": [1, 1], "cost": [Decimal("0.25"), Decimal("0.75")]})
     assert raw(nirboard.estimate(table, "cost")) == {"1": 0.5}

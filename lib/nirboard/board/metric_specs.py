@@ -17,13 +17,14 @@ def choose_metrics(
 ) -> Metrics:
     """Read metrics, each a name in `shipped` or a specification over the table's `columns`.
 
-    With `columns_first`, a name that is both means the column.
+    With `columns_first`, a name that is both, in any letter case, means the column.
     A shipped metric checks that the logs hold what it needs only where the table can tell.
     """
     if not specs:
         raise ConfigError("give at least one metric, such as success or errors/commands:lower")
     names = [spec for spec in specs if spec in shipped.metrics | shipped.scores]
-    names = [name for name in names if not (columns_first and name in columns)]
+    taken = {column.casefold() for column in columns if columns_first}
+    names = [name for name in names if name not in taken]
     known, own = shipped.only(names), parse_metrics([spec for spec in specs if spec not in names])
     if twice := own.metrics.keys() & (known.metrics | known.scores):
         raise ConfigError(f"two metrics are called {min(twice)!r}; name them apart with name=")
