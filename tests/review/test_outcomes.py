@@ -11,7 +11,7 @@ from nirboard.configuration import Configuration
 from nirboard.events import Event
 from nirboard.local.scoring import SessionReader
 from nirboard.review.calibration.judged_tasks import JudgedTask, TaskCorrection, TaskCounts
-from nirboard.review.tasks import Opening, ReviewTask, tasks_in
+from nirboard.review.tasks import ReviewTask, TaskStart, tasks_in
 
 NOTHING = dict.fromkeys(("confirmation", "adoption", "praise", "complaint", "correction"))
 COMPLAINT = NOTHING | {"complaint": ""}
@@ -80,7 +80,7 @@ def test_a_task_shows_last_replies_and_what_came_next_but_no_verdict():
         Event(kind="user", id=2, text="Now the docs."),
         Event(kind="tool_result", text="[main 3f2a9c1] Docs", work=["w"]),
     ]
-    first, second = tasks_in("s", events, [Opening(1, None), Opening(2, None)])
+    first, second = tasks_in("s", events, [TaskStart(1, None), TaskStart(2, None)])
     assert first.texts == ["Fix it.", "Fixed.", "The person went on to another task: Now the docs."]
     assert second.speakers == ["Person", "Note", "Note"]
 

@@ -28,7 +28,7 @@ def browser():
 def show(browser, tmp_path):
     def show(drawn, shown):
         file = tmp_path / "review.html"
-        file.write_text(render_page(drawn, shown, SETTINGS), encoding="utf-8")
+        file.write_text(render_page(drawn, shown, SETTINGS, tmp_path), encoding="utf-8")
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(file.as_uri())
         return page

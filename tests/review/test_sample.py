@@ -2,6 +2,7 @@ import csv
 import io
 import re
 import stat
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
@@ -81,7 +82,9 @@ def test_no_cell_is_a_formula_whichever_separator_a_spreadsheet_expects(delimite
 
 def test_markup_in_a_turn_stays_text_in_the_page():
     text = '</p></script><script>alert(1)</script><img src="x"> {{ 7 * 7 }}'
-    page = BeautifulSoup(render_page(sample((0.5, 1)), {1: turn(1, text)}, SETTINGS), "html.parser")
+    html = render_page(sample((0.5, 1)), {1: turn(1, text)}, SETTINGS, Path("our home"))
+    page = BeautifulSoup(html, "html.parser")
+    assert "nirboard review --home 'our home' --import labels-" in page.get_text()
     assert page.select_one(".turn p").text == text
     assert (len(page.select("script")), page.select("img")) == (1, [])
 

@@ -14,7 +14,7 @@ from nirboard.privacy import Key, Redactor, excerpt
 from nirboard.review.examples import Format, TrainingExample, examples
 from nirboard.review.labels import as_labels
 from nirboard.review.settings import ReviewSettings
-from nirboard.review.tasks import Opening, ReviewTask, tasks_in
+from nirboard.review.tasks import ReviewTask, TaskStart, tasks_in
 from nirboard.review.turns import ReviewTurn, follow_ups
 from nirboard.signals import Scorer
 from nirboard.signals.language.weights import OBJECTION
@@ -56,7 +56,10 @@ class TaskReading(_Showing):
     """Reads a session's tasks, which `openings` lists by session."""
 
     def __init__(
-        self, scoring: Scoring, settings: ReviewSettings, openings: Mapping[str, Sequence[Opening]]
+        self,
+        scoring: Scoring,
+        settings: ReviewSettings,
+        openings: Mapping[str, Sequence[TaskStart]],
     ) -> None:
         super().__init__(scoring, settings)
         self._openings = openings

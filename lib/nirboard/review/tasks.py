@@ -13,7 +13,7 @@ PERSON, AGENT, NOTE = "Person", "Agent", "Note"
 _SHORTEST: Final = 200
 
 
-class Opening(NamedTuple):
+class TaskStart(NamedTuple):
     """Where a task begins in its session."""
 
     event: int
@@ -53,7 +53,7 @@ class ReviewTask:
 
 
 def tasks_in(
-    session: str, events: Iterable[Event], openings: Sequence[Opening]
+    session: str, events: Iterable[Event], openings: Sequence[TaskStart]
 ) -> Iterator[ReviewTask]:
     """Cut a session at the openings of all its tasks, which must be in order."""
     tasks = {

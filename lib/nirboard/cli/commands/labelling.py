@@ -56,7 +56,7 @@ def review(
             as_of=as_of,
             track=track,
         )
-        print_json(drawn.to_dict()) if as_json else results.print_drawn(drawn)
+        print_json(drawn.to_dict()) if as_json else results.print_drawn(drawn, home)
         return
     imported = project.import_labels(labelled)
     print_json(imported.to_dict()) if as_json else results.print_imported(imported)

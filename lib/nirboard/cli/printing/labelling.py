@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 _PROBLEMS_SHOWN = 20
 
 
-def print_drawn(drawn: "Drawn") -> None:
+def print_drawn(drawn: "Drawn", home: Path) -> None:
+    from nirboard.review.sampling.page import import_command
+
     turns = (
         f"{drawn.turns:,} turns in {drawn.sessions:,} random sessions, "
         f"then {drawn.uncertain_turns:,} uncertain turns"
@@ -24,7 +26,7 @@ def print_drawn(drawn: "Drawn") -> None:
         f"Sample {drawn.sample}: {tasks if drawn.tasks else turns}.",
         f"Label it in a browser:     {drawn.page}",
         f"Or in a spreadsheet:       {drawn.sheet}",
-        "Both hold conversation text. When done: nirboard review --import FILE",
+        f"Both hold conversation text. When done: {import_command(home, 'FILE')}",
     )
 
 

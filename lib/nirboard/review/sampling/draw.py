@@ -165,7 +165,7 @@ def _write(
     sessions = {item.session for item in shown.values()}
     if all(known.name != sample.name for known in Sample.all_in(home)):
         sample.save(home)
-    write_page(home, page, sessions, [render_page(sample, shown, corpus.settings)])
+    write_page(home, page, sessions, [render_page(sample, shown, corpus.settings, home)])
     if not sheet.exists():  # it may hold someone's labels
         write_page(home, sheet, sessions, [rows])
     return str(page), str(sheet)

@@ -1,8 +1,10 @@
 """Renders a sample as one HTML page that requests nothing and runs no script but its own."""
 
+import shlex
 from collections.abc import Mapping
 from itertools import groupby
 from operator import attrgetter
+from pathlib import Path
 
 from jinja2 import PackageLoader
 
@@ -13,8 +15,16 @@ from nirboard.review.tasks import ReviewTask
 from nirboard.review.turns import ReviewTurn
 
 
+def import_command(home: Path, file: str) -> str:
+    """Write the command that stores a file's labels in this home."""
+    return shlex.join(["nirboard", "review", "--home", str(home), "--import", file])
+
+
 def render_page(
-    sample: Sample, turns: Mapping[int, ReviewTurn | ReviewTask], settings: ReviewSettings
+    sample: Sample,
+    turns: Mapping[int, ReviewTurn | ReviewTask],
+    settings: ReviewSettings,
+    home: Path,
 ) -> str:
     """Render the page on which people label a sample.
 
@@ -28,6 +38,7 @@ def render_page(
         turns=turns,
         of_tasks=sample.cases[0].draw == "task",
         settings=settings,
+        command=import_command(home, f"labels-{sample.name}.csv"),
         style=style,
         script=script,
         policy=content_security_policy(style, script),

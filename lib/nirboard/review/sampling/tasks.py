@@ -17,7 +17,7 @@ from nirboard.lake.workspace import Workspace
 from nirboard.review.corpus import Corpus
 from nirboard.review.reading import TaskReading
 from nirboard.review.table import event_frame, session_frame
-from nirboard.review.tasks import Opening, ReviewTask
+from nirboard.review.tasks import ReviewTask, TaskStart
 from nirboard.spark.arrow import schema_of
 
 
@@ -62,7 +62,7 @@ def read_tasks(corpus: Corpus, drawn: DataFrame) -> list[ReviewTask]:
         return []
     sessions, openings = session_frame(lake.spark, {row.session for row in rows}), defaultdict(list)
     for row in lake.read("tasks").join(sessions, "session").orderBy("start").collect():
-        openings[row.session].append(Opening(row.event, row.task_id))
+        openings[row.session].append(TaskStart(row.event, row.task_id))
     reading = partial(TaskReading, corpus.workspace.config.scoring(), corpus.settings, openings)
     tasks = read_sessions(corpus.events_of(sessions), reading, schema_of(ReviewTask))
     wanted = tasks.join(event_frame(lake.spark, (row.event for row in rows)), "event", "left_semi")
