@@ -1,5 +1,7 @@
 import pickle
 from functools import partial
+from io import BytesIO
+from types import FunctionType
 
 import pytest
 
@@ -228,10 +230,16 @@ def test_a_wait_ends_at_the_last_agent_event_before_the_next_turn(score):
 
 
 def test_state_does_not_grow_with_the_session(spec):
+    class WithoutFunctions(pickle.Pickler):
+        def persistent_id(self, value):
+            return value.__name__ if isinstance(value, FunctionType) else None
+
     def held_after(events):
         session = Scorer(spec).start("s")
         for number in range(1000, 1000 + events):
             session.observe(call(call_id=str(number), attributes={str(number): "x"}))
-        return len(pickle.dumps([v for k, v in vars(session).items() if k != "_scorer"]))
+        state = [value for name, value in vars(session).items() if name != "_scorer"]
+        WithoutFunctions(held := BytesIO()).dump(state)
+        return held.tell()
 
     assert held_after(5000) == pytest.approx(held_after(500), rel=0.01)
