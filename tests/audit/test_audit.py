@@ -73,6 +73,7 @@ def test_evidence_counts_what_the_board_counted(week):
         assert "zebra" not in everything_under(week.home / shared)
 
 
+@pytest.mark.thorough
 def test_the_report_gives_causes_and_a_command_that_writes_tasks_to_browse(week):
     causes = [one for one in week.run.json["causes"] if one["of"] == "rework"]
     config = week.folder / "config"

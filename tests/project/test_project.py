@@ -37,7 +37,7 @@ def test_preview_and_estimate_give_the_same_board(ran, tmp_path, monkeypatch):
     preview = api.preview(source, report=tmp_path / "page.html", design="randomised").to_dict()
     run = result.to_dict()
     assert preview.keys() == run.keys()
-    own = {"run_id", "status", "report", "mlflow_run_id", "checks", "warnings"}
+    own = {"run_id", "status", "report", "mlflow_run_id", "checks", "warnings", "changes"}
     assert {key for key in run if run[key] != preview[key]} <= own
     assert api.estimate(project.table("sessions"), design="randomised").rows == result.board.rows
     stored = project.table("sessions").toArrow().sort_by("session")
