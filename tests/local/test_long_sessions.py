@@ -57,6 +57,7 @@ def test_state_stops_growing(reader, step):
         for n in range(1001):
             if n in (600, 1000):
                 gc.collect()
+                sys._clear_type_cache()  # it holds on to the names of attributes
                 blocks[n] = sys.getallocatedblocks()
             yield from step(n)
 

@@ -6,7 +6,7 @@ from typing import Final, TypeVar, TypeVarTuple
 
 #: A text of more characters is seldom seen twice, and is not remembered.
 LONGEST: Final = 256
-_MOST_TEXTS: Final = 512
+_MOST_TEXTS: Final = 256
 
 Others = TypeVarTuple("Others")
 Result = TypeVar("Result")
