@@ -106,8 +106,10 @@ def test_litellms_calls_are_found_though_their_parent_keeps_only_the_last(read, 
     fields["usage"] = {"output_tokens": 5}
     raw = {f"llm.some.{name}": str(value) for name, value in fields.items()}
     calls = [span(f"c{n}", "app", n, **raw) | {"name": "raw_gen_ai_request"} for n in (1, 3)]
-    parent = chat("app", None, 0, ["Go."], "Done.", lasts=9, gen_ai__usage__output_tokens=5)
+    last_sent = ["Go.", "Done.", {"role": "tool", "tool_call_id": "t", "content": "ok"}]
+    parent = chat("app", None, 0, last_sent, "Done.", lasts=9, gen_ai__usage__output_tokens=5)
     [session] = read([parent, *calls]).sessions
+    assert texts(session, "user") == ["Go."]
     assert (texts(session, "assistant"), session.counts.output_tokens) == (["Done."] * 2, 10)
 
 

@@ -21,7 +21,10 @@ class TraceTurn:
 
     @property
     def prompt(self) -> Event | None:
-        sources = (self.entry, *self.calls)
+        """The person's message. A model's span around several calls may show only the last."""
+        entry = self.entry
+        is_late = entry and entry.role == Role.MODEL and hint(entry.prompt, decoding.ANSWERED)
+        sources = (*self.calls, entry) if is_late else (entry, *self.calls)
         return next((node.prompt for node in sources if node and node.prompt), None)
 
     @property
