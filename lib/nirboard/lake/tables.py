@@ -295,6 +295,7 @@ class Lake:
 
     def _write(self, table: Table, rows: DataFrame, mode: str) -> None:
         if table == "events":  # a thread repeats its ids, paths and commands, which then compress
+            rows = rows.repartition(F.xxhash64("thread"))
             rows = rows.sortWithinPartitions("batch", "thread", "line", "part")
         writer = rows.write.format("delta").mode(mode).option("mergeSchema", "true")
         if table != "events":
