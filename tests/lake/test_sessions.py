@@ -46,6 +46,7 @@ CASES = {
     "first claim": {"kind": "assistant", "session_id": "a", "request_id": "shared"},
     "second claim": {"kind": "assistant", "session_id": "b", "request_id": "shared"},
     "rating of either": {"kind": "feedback", "request_id": "shared"},
+    "lone interrupt": {"kind": "interrupt", "session_id": "planned"},
 }
 
 
@@ -102,6 +103,10 @@ def test_sessions_that_hold_the_same_line_are_one():
 
 def test_the_fate_of_a_commit_finds_the_session_that_made_it():
     assert SESSION_OF["fate of that"] == "c"
+
+
+def test_a_lone_interrupt_is_no_session():
+    assert "lone interrupt" not in SESSION_OF
 
 
 def test_a_long_chain_of_parents_is_one_session():

@@ -14,7 +14,7 @@ from mlflow import MlflowClient
 from nirboard.canary.decisions import read_looks
 from nirboard.erase import upkeep
 from nirboard.experiment import load
-from nirboard.lake.tables import Lake
+from nirboard.lake.tables import FORMAT_VERSION, Lake
 from nirboard.privacy import Key
 from nirboard.tracking.store import local_uri
 from tests import logs
@@ -56,7 +56,7 @@ def incidents(home):
 
 
 @pytest.mark.parametrize("version", FORMATS)
-def test_a_home_is_upgraded_whole_though_that_is_cut_short(released, monkeypatch):
+def test_a_home_is_upgraded_whole_though_that_is_cut_short(released, monkeypatch, version):
     home, lake = released.home, released.lake
     labels = {(row["event"], row["time"]) for row in lake.collect("labels")}
     allocation, alerts = Path("allocation.json").read_bytes(), incidents(home)
@@ -71,7 +71,8 @@ def test_a_home_is_upgraded_whole_though_that_is_cut_short(released, monkeypatch
     ]
     logs.write(Path("logs/later.jsonl"), later)
 
-    for place, name in ((Lake, "set_properties"), (upkeep, "purge")):
+    upgrading = [(Lake, "set_properties"), (upkeep, "purge")]
+    for place, name in upgrading if int(version) < FORMAT_VERSION else ():
         with monkeypatch.context() as patch:
             patch.setattr(place, name, Mock(side_effect=KeyboardInterrupt))
             nirboard("signals", *HOME, expect=130)

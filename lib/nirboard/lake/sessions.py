@@ -34,6 +34,7 @@ def outline_sessions(events: DataFrame) -> DataFrame:
     """One row for each session in `events`. Ratings that found no conversation make none."""
     kind = F.col("kind")
     is_named = F.col("thread").eqNullSafe(F.col("session_id"))
+    makes_session = (kind.isin(*CONVERSATION_KINDS) | is_named) & (kind != "interrupt")
     is_reply, revised = kind.isin(*REPLY_KINDS), F.xxhash64("id", "revision", "time")
     # In two steps, because Spark sorts all the rows of a group that it collects values from.
     parts = events.groupBy(
@@ -49,7 +50,7 @@ def outline_sessions(events: DataFrame) -> DataFrame:
         # Where only some turns have a time, sorting by it would pull them out of place.
         F.bool_and(F.col("time").isNotNull() | kind.isin(*ASIDE_KINDS)).alias("timed"),
         F.bool_or(F.col("erased").isNotNull()).alias("frozen"),
-        F.bool_or(kind.isin(*CONVERSATION_KINDS) | is_named).alias("is_session"),
+        F.bool_or(makes_session).alias("is_session"),
     )
     replying = F.collect_set(F.when(F.col("is_reply"), F.col("format")))
     return (

@@ -86,7 +86,9 @@ def _claim(event: Event) -> int:
 
 
 def _is_session(events: Sequence[Event]) -> bool:
-    return any(e.kind in CONVERSATION_KINDS or e.thread == e.session_id for e in events)
+    """A lone interrupt is none: a transcript may open on the last line of the one before it."""
+    others = (event for event in events if event.kind != "interrupt")
+    return any(e.kind in CONVERSATION_KINDS or e.thread == e.session_id for e in others)
 
 
 def _ordered(events: list[Event]) -> list[Event]:
