@@ -105,10 +105,6 @@ def test_the_fate_of_a_commit_finds_the_session_that_made_it():
     assert SESSION_OF["fate of that"] == "c"
 
 
-def test_a_lone_interrupt_is_no_session():
-    assert "lone interrupt" not in SESSION_OF
-
-
 def test_a_long_chain_of_parents_is_one_session():
     chain = [
         event(n, "", kind="user", session_id=f"c{n + 1}", parent_id=f"c{n}") for n in range(999)
@@ -128,4 +124,7 @@ def test_a_users_events_are_split_where_the_silence_is_longer_than_the_gap():
 
 def test_what_has_no_certain_conversation_joins_none():
     unmatched = {"rating of nothing", "rating of either", "thumb before anything"}
-    assert CASES.keys() - SESSION_OF.keys() == unmatched | {"bill with no messages"}
+    assert CASES.keys() - SESSION_OF.keys() == unmatched | {
+        "bill with no messages",
+        "lone interrupt",
+    }
