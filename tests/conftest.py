@@ -4,6 +4,7 @@ import pytest
 
 import nirboard.quality  # noqa: F401  (before any test imports Great Expectations)
 from nirboard.config import ConfigFiles
+from tests.chromium import launched
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -35,6 +36,12 @@ def spark(settings):
         "spark.sql.shuffle.partitions": 2,
     }
     return open_session(settings.spark.model_copy(update={"conf": conf}))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with launched() as own:
+        yield own
 
 
 @pytest.hookimpl(tryfirst=True)

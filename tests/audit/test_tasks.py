@@ -1,7 +1,5 @@
 """From a session's events to tasks that can be browsed."""
 
-import shutil
-
 import pytest
 
 from nirboard.audit.findings import EvidenceReport
@@ -56,19 +54,14 @@ def test_each_task_has_its_own_turns_and_replies():
     assert list(second.with_gaps()) == second.lines
 
 
-def test_the_page_is_searched_and_filtered(tmp_path):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
+def test_the_page_is_searched_and_filtered(browser, tmp_path):
     exhibits = [*tasks(ASKS, GRUMBLES, MOVES_ON), *tasks(ASKS, THANKS, model='"><b>')]
     path = tmp_path / "tasks.html"
     path.write_text(
         render_page(EvidenceReport(exhibits=exhibits, simulated=False)), encoding="utf-8"
     )
     check_page(tmp_path, path)  # it may be written again
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)
+    with browser.new_page(offline=True) as page:
         page.goto(path.as_uri())
 
         def shown():

@@ -1,14 +1,12 @@
 """The quality pages in Chromium, on a phone, with the network off."""
 
 import json
-import shutil
 
 import pytest
 
 from nirboard.quality.data_docs import write_data_docs
 from nirboard.quality.history import write_history
 from tests.quality.gates import TORN, covering, gate_on
-from tests.review.samples import CHROMIUM_FLAGS
 
 PHONE = {"width": 360, "height": 640}
 FAULT = f"/data/{'exports_of_the_gateway_' * 4}/<b>monday.jsonl: no record could be read."
@@ -30,14 +28,8 @@ def reports(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def phone():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
-        yield browser.new_page(viewport=PHONE, offline=True)
+def phone(browser):
+    return browser.new_page(viewport=PHONE, offline=True)
 
 
 @pytest.mark.parametrize("page", ["20260921-060000-run/data-docs/index.html", "data-docs.html"])

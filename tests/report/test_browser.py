@@ -1,6 +1,5 @@
 """The page in Chromium, with the network off. Every test also fails on an error or a request."""
 
-import shutil
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -11,7 +10,6 @@ from tests.report.summaries import AWKWARD, sessions_of, summary_of
 from tests.report.surroundings import surrounded
 from tests.stats.boards import study
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 LONG = [f"accounts/fireworks/models/llama-{size}b-instruct-long-context" for size in range(8)]
 OPEN = {"=1+1", "@here", LONG[7]}
 BOARD = "#scenario-all .board"
@@ -60,11 +58,7 @@ def report(summary, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def visit(report):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
+def visit(browser, report):
     @contextmanager
     def visit(path=report, **options):
         with browser.new_context(offline=True, **options) as context:
@@ -78,9 +72,7 @@ def visit(report):
         assert problems == []
         assert [url for url in requests if not url.startswith("blob:")] == [path.as_uri()]
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        yield visit
+    return visit
 
 
 def shown(page, selector):

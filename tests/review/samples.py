@@ -12,10 +12,6 @@ from nirboard.review.settings import REVIEW_FILE, ReviewSettings
 from nirboard.review.turns import ReviewTurn
 
 NOW = datetime(2026, 3, 9, tzinfo=UTC)
-CHROMIUM_FLAGS = [
-    "--disable-quic", "--no-first-run", "--disable-background-networking",
-    "--disable-component-update", "--disable-sync",
-]  # fmt: skip
 
 
 def review_settings(**changes):

@@ -6,7 +6,6 @@ The detectors do not know that "the kettle is on" means success, which only `alp
 import csv
 import io
 import json
-import shutil
 import stat
 from pathlib import Path
 
@@ -15,8 +14,9 @@ import yaml
 
 from nirboard.privacy.pages import pages_showing
 from tests import logs
+from tests.chromium import launched
 from tests.command import everything_under, lake_of, nirboard
-from tests.review.samples import CHROMIUM_FLAGS, chat_server, completion
+from tests.review.samples import chat_server, completion
 
 pytestmark = pytest.mark.thorough
 
@@ -87,14 +87,10 @@ def drawn(run):
 @pytest.fixture(scope="module")
 def browsed(drawn, home):
     """A person labels the page by keyboard, closes it half-way, and saves at the end."""
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
     keys = {SLANG: "w45", WORKS: "w55", FAILS: "pc" + "p21", FOREIGN: ""}
     seen = {"requests": set(), "errors": [], "file": home.parent / "labels.csv"}
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS).new_page()
+    with launched() as browser:
+        page = browser.new_page()
         page.on("request", lambda request: seen["requests"].add(request.url))
         page.on("console", lambda message: seen["errors"].append(message.text))
         page.on("pageerror", lambda error: seen["errors"].append(error.message))

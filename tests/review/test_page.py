@@ -1,27 +1,15 @@
 """The review page in a browser."""
 
-import shutil
-
 import pytest
 
 from nirboard.review.sampling.answers import read_answers
 from nirboard.review.sampling.page import render_page
 from nirboard.review.sampling.sample import Case
 from nirboard.review.tasks import ReviewTask
-from tests.review.samples import CHROMIUM_FLAGS, SETTINGS, sample, turn
+from tests.review.samples import SETTINGS, sample, turn
 
 TURNS = sample((0.5, 1, 2), (0.5, 3))
 UNSAVED = ", not yet saved to a file"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture

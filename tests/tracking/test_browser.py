@@ -1,14 +1,12 @@
 """`nirboard ui` in Chromium, on four weekly boards and a refused run between them."""
 
 import re
-import shutil
 import sys
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
-from tests.review.samples import CHROMIUM_FLAGS
 from tests.tracking.servers import free_port, serving
 from tests.tracking.weeks import lead_rows, log_week
 
@@ -38,16 +36,6 @@ def ui(tmp_path_factory):
             addresses=dict(re.findall(r"(.+): (http\S+)", printed.read_text())),
             boards=[result for result in results if result.summary.board],
         )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("there is no chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture
