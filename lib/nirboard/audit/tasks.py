@@ -10,14 +10,13 @@ from nirboard.audit.reading import UNSPOKEN, ExhibitReading, Packed, blank_exhib
 from nirboard.events import VERDICT_KINDS, Event
 from nirboard.local.scoring import Stored
 from nirboard.signals import Signal
-from nirboard.signals.tasks.task import ScoredSession, Task
+from nirboard.signals.tasks.task import REWORK, ScoredSession, Task
 from nirboard.signals.tasks.work import STATUSES
 from nirboard.signals.verdict import spoken
 
 _MOST_TASKS: Final = 20  # of one session
 _MOST_TURNS: Final = 12  # of one task, besides the lines that decided it
-_REWORK: Final = frozenset(("complaint", "correction", "redirection"))
-_SAID: Final = _REWORK | {"confirmation", "adoption"}
+_SAID: Final = frozenset((*REWORK, "confirmation", "adoption"))
 _REASONS: Final = {
     None: "Nobody said how it went.",
     "outcome": "A logged outcome decided it.",
@@ -121,7 +120,7 @@ def _deciding(
     task: Task, own: list[_Turn], everything: list[_Turn], following: list[_Turn]
 ) -> Iterator[tuple[_Turn, str]]:
     if task.rework:
-        for turn in [t for t in own[1:] if any(s.name in _REWORK for s in t.signals)][:1]:
+        for turn in [t for t in own[1:] if any(s.name in REWORK for s in t.signals)][:1]:
             yield turn, "This made it rework."
     source = task.outcome_source
     if source in STATUSES:

@@ -23,11 +23,12 @@ from nirboard.lake.tables import Lake, field_of
 from nirboard.lake.workspace import Workspace
 from nirboard.monitor.alert import Monitoring
 from nirboard.quality.history import HISTORY_LINK
-from nirboard.report.causes import ERRORS, REWORK, SignalGroup, commonest_causes
+from nirboard.report.causes import ERRORS, SignalGroup, commonest_causes
 from nirboard.report.changes import SCENARIO
 from nirboard.report.reconciliation import reconcile
 from nirboard.report.summary import PastBoard, Planted, RefusedRun, RunSummary, lead_metrics
 from nirboard.review.calibration.record import latest_record
+from nirboard.signals.tasks.task import REWORK
 from nirboard.stats import Row
 from nirboard.stats.board import ALL
 

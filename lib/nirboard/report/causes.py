@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-REWORK: Final = ("complaint", "correction", "redirection")
+from nirboard.signals.tasks.task import REWORK
+
 ERRORS: Final = ("shell_error", "tool_error")
 #: A red test or a refusal is a failed call, but no error.
 AT_FAULT: Final = ("model", "environment")

@@ -1,9 +1,12 @@
 """One row of the `tasks` table."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Final, Literal
 
 from nirboard.signals.session import Session
+
+#: The signals that show why a task needed rework.
+REWORK: Final = ("complaint", "correction", "redirection")
 
 Outcome = Literal["delivered", "failed", "unknown"]
 
