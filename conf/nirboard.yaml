@@ -135,6 +135,8 @@ comparisons:
 # docs/reference/method.md explains each of these.
 statistics:
   seed: 0
+  # What puts clusters into buckets. sha256 is slower; runs that do not record a hash used it.
+  hash: murmur3
   buckets: 1024
   replicates: 1000
   # A session this old counts half. Null weighs all sessions alike.

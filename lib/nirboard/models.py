@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Annotated, Self
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo
 
 _Affix = Annotated[str, Field(min_length=1)]
+_Providers = tuple[tuple[str, str | None], ...]  # by the start of a name, the longest first
 
 # What a cloud puts before a model's name: an ARN's head, a Vertex AI project, or an AWS region.
 _PLACE = re.compile(
@@ -91,9 +92,11 @@ class Models(Section, frozen=True):
 
     def _listed(self, name: str) -> "ModelInfo | None":
         """Return the price table's entry, from the provider with the longest matching start."""
-        starts = (start for start in self.providers if name.lower().startswith(start.lower()))
-        provider = self.providers.get(max(starts, key=len, default=""))
-        return find_listed(provider, name) if provider else None
+        return _entry_of(name, self._providers)
+
+    @cached_property
+    def _providers(self) -> _Providers:
+        return tuple(sorted(self.providers.items(), key=lambda provider: -len(provider[0])))
 
     def _name_in_table(self, bare: str) -> str | None:
         """Return the name of a model, or of its dated version, that only the price table knows.
@@ -141,6 +144,12 @@ class Models(Section, frozen=True):
     @cached_property
     def _dated(self) -> set[str]:
         return {DATE.sub("", key) for key in self._names if DATE.search(key)}
+
+
+@lru_cache(1024)
+def _entry_of(name: str, providers: _Providers) -> "ModelInfo | None":
+    sellers = (seller for start, seller in providers if name.lower().startswith(start.lower()))
+    return find_listed(provider, name) if (provider := next(sellers, None)) else None
 
 
 def _key(name: str) -> str:

@@ -7,7 +7,7 @@ Its updater is never started, so nothing is fetched.
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Annotated, Any, Final, TypeAlias
 
 from pydantic import Field, PositiveInt
@@ -50,13 +50,13 @@ class Prices(Section, frozen=True):
         A long prompt or another tier scales these prices as it scales those of the `listed` model.
         """
         tokens = _tokens(call)
-        prompt = sum(tokens.values()) - tokens["output"]
+        prompt = sum(tokens.values()) - tokens.get("output", 0)
         if self.up_to and prompt > self.up_to:
             return None
         rates = self._rates(listed, _time(call), prompt, call.service_tier)
-        if any(count and kind not in rates for kind, count in tokens.items()):
+        if not tokens.keys() <= rates.keys():
             return None
-        return sum(count * rates[kind] for kind, count in tokens.items() if count) / 1_000_000
+        return sum([count * rates[kind] for kind, count in tokens.items()]) / 1_000_000
 
     def _rates(
         self, listed: "ModelInfo | None", time: datetime, prompt: int, tier: str | None
@@ -68,12 +68,16 @@ class Prices(Section, frozen=True):
             multiple, charged = 1.0, _tier_prices(listed, time, tier) if listed else None
             if charged is None:
                 return {}
-        base, rates = _at_length(usual, 0), _at_length(charged, prompt)
-        for kind in _KINDS:
-            if (own := getattr(self, kind)) is not None:
-                like = kind if base.get(kind) else "input"
-                rates[kind] = own * (rates[like] / base[like] if base.get(like) else 1)
-        return {kind: rate * multiple for kind, rate in rates.items()}
+        rates = _at_length(charged, prompt)
+        base = _at_length(usual, 0) if self._own else {}
+        for kind, own in self._own.items():
+            like = kind if base.get(kind) else "input"
+            rates[kind] = own * (rates[like] / base[like] if base.get(like) else 1)
+        return rates if multiple == 1 else {kind: rate * multiple for kind, rate in rates.items()}
+
+    @cached_property
+    def _own(self) -> Rates:
+        return {kind: rate for kind in _KINDS if (rate := getattr(self, kind)) is not None}
 
 
 def spelling_key(name: str) -> str:
@@ -82,7 +86,6 @@ def spelling_key(name: str) -> str:
     return DATE.sub(lambda date: "-" + date[0].replace("-", ""), key)
 
 
-@cache
 def find_listed(provider: str, name: str) -> "ModelInfo | None":
     """Return a provider's entry for a model, or for a dated version of it.
 
@@ -119,7 +122,7 @@ def _tokens(call: Event) -> dict[str, int]:
         call.input_tokens, call.cache_read_tokens, written - for_an_hour, for_an_hour,
         call.output_tokens,
     )  # fmt: skip
-    return {kind: count or 0 for kind, count in zip(_KINDS, counts, strict=True)}
+    return {kind: count for kind, count in zip(_KINDS, counts, strict=True) if count}
 
 
 def _time(call: Event) -> datetime:

@@ -14,6 +14,9 @@ from nirboard.stats.summed import SESSION_LENGTHS
 
 HISTORY: Final = "history"
 
+#: Up to this many sessions are summed in the driver, where Spark would mostly be planning.
+MOST_GATHERED: Final = 150_000
+
 #: With the attributes, all that is known before a model acts and that singles no one out.
 _LABELS: Final = ("model", "scenario", "format")
 
@@ -70,8 +73,10 @@ def board_of(
 ) -> Board:
     """Estimate the board of the chosen sessions."""
     settings = config.settings
+    sessions = open_sessions(chosen.sessions, chosen.everything, chosen.window.start, settings)
+    is_small = chosen.counts["sessions_used"] <= MOST_GATHERED
     return leaderboard(
-        open_sessions(chosen.sessions, chosen.everything, chosen.window.start, settings),
+        sessions.gathered(metrics.columns) if is_small else sessions,
         metrics,
         settings.statistics,
         design=settings.board.design,

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 from typing import Any, Self
 
 import pyarrow as pa
@@ -14,6 +15,7 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from nirboard.lake.tables import quoted
 from nirboard.stats.comparisons.redraw import Redraw
+from nirboard.stats.sums.arrow import ArrowSessions
 from nirboard.stats.sums.plan import NOBODY, REPOSITORIES, UNTIMED, Plan
 from nirboard.stats.sums.sessions import (
     CELL_KEYS,
@@ -62,9 +64,7 @@ class SparkSessions:
         keys = ["model", *self.columns.stratum_fields]
         arithmetic = _arithmetic(plan.weights.end)
         terms, repository = plan.terms(arithmetic), F.coalesce("repository", F.lit(""))
-        repository = (
-            _hashed(repository, plan.seed, REPOSITORIES) if plan.by_repository else F.lit(0)
-        )
+        repository = _hashed(repository, plan, REPOSITORIES) if plan.by_repository else F.lit(0)
         exact = T.DecimalType(PRECISION, SCALE)
         sessions = self._in_buckets(plan).select(
             *keys,
@@ -119,6 +119,13 @@ class SparkSessions:
     def paired(self, models: Sequence[str]) -> Self:
         return replace(self, paired_on=tuple(models))
 
+    def gathered(self, values: Sequence[str]) -> ArrowSessions:
+        entries: dict[str, list[str]] = {}
+        for holder, key in map(self._locate, self.columns.names(values)):
+            entries.setdefault(holder, []).extend(filter(None, [key]))
+        needed = self.frame.select(*starmap(_with_only, entries.items()))
+        return ArrowSessions(needed.toArrow(), self.columns, self.paired_on)
+
     def redraw(self, plan: Plan, test: Redraw) -> pa.Table:
         def summed(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
             for batch in batches:
@@ -140,7 +147,7 @@ class SparkSessions:
             )
         names = clusters.fields
         cluster = F.coalesce(*names) if clusters.complete else self._id(names, plan)
-        return fields.withColumn("bucket", _hashed(cluster, plan.seed, plan.buckets))
+        return fields.withColumn("bucket", _hashed(cluster, plan, plan.buckets))
 
     def _id(self, names: Sequence[str], plan: Plan) -> Column:
         """Rows with none of `names` are numbered by content, so partitioning cannot matter."""
@@ -185,13 +192,17 @@ class SparkSessions:
     def _column(self, name: str | None) -> tuple[Column, T.DataType]:
         if name is None:
             return F.lit(None), T.NullType()
-        schema = self.frame.schema
-        maps = {f.name: f.dataType for f in schema if isinstance(f.dataType, T.MapType)}
-        holder, key = locate(name, schema.names, list(maps))
-        column = F.col(quoted(holder))
+        holder, key = self._locate(name)
+        column, kind = F.col(quoted(holder)), self.frame.schema[holder].dataType
         if key is None:
-            return column, schema[holder].dataType
-        return F.try_element_at(column, F.lit(key)), maps[holder].valueType
+            return column, kind
+        assert isinstance(kind, T.MapType)
+        return F.try_element_at(column, F.lit(key)), kind.valueType
+
+    def _locate(self, name: str) -> tuple[str, str | None]:
+        schema = self.frame.schema
+        maps = [field.name for field in schema if isinstance(field.dataType, T.MapType)]
+        return locate(name, schema.names, maps)
 
     def _label(self, name: str | None) -> Column:
         column, kind = self._column(name)
@@ -214,6 +225,12 @@ class SparkSessions:
         if not isinstance(kind, _TIMES):
             raise wrong_type(str(name), kind.simpleString(), "timestamps")
         return F.unix_micros(column.cast("timestamp"))
+
+
+def _with_only(name: str, keys: Sequence[str]) -> Column:
+    """A column. Of a map, only these keys."""
+    column = F.col(quoted(name))
+    return F.map_filter(column, lambda key, _: key.isin(*keys)).alias(name) if keys else column
 
 
 def _people(fields: DataFrame) -> DataFrame:
@@ -264,8 +281,10 @@ def _pair(fields: DataFrame, models: Sequence[str]) -> DataFrame:
     )
 
 
-def _hashed(name: Column, seed: int, buckets: int) -> Column:
-    digest = F.sha2(F.concat(F.lit(f"{seed}:"), name), 256)
+def _hashed(name: Column, plan: Plan, buckets: int) -> Column:
+    if plan.hash == "murmur3":
+        return F.pmod(F.hash(F.lit(str(plan.seed)), name), F.lit(buckets)).cast("long")
+    digest = F.sha2(F.concat(F.lit(f"{plan.seed}:"), name), 256)
     return F.conv(F.substring(digest, 1, 8), 16, 10).cast("long") % buckets
 
 

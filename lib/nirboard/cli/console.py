@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from nirboard.progress import Progress
+from nirboard.progress import Pace, PaceListener, Progress
 from nirboard.words import INVISIBLE, MISSING, legible
 
 out = Console(markup=False, highlight=False, emoji=False)
@@ -24,6 +24,8 @@ _CONTROL = re.compile(f"(?![\n\u200e]){INVISIBLE.pattern}")
 
 #: The columns that hold words, and so stand on the left.
 _WORDS = ("Rank", "Model", "Metric", "Finding", "Label", "Measure", "Classifier", "Part")
+
+_SECONDS_BETWEEN_LINES = 60
 
 
 def plain(text: str, style: str = "") -> Text:
@@ -41,20 +43,21 @@ def fail(message: str) -> None:
 
 class TerminalProgress(Progress):
     @contextmanager
-    def step(self, doing: str) -> Iterator[None]:
+    def step(self, doing: str) -> Iterator[PaceListener]:
         if not err.is_terminal:  # a scheduler's log should show where a run is, or died
             err.print(f"{doing}...")
-            yield
+            yield _PaceLog().tell
             return
         started = time.monotonic()
         columns = (
             bars.SpinnerColumn(),
             bars.TextColumn("{task.description}"),
             bars.TimeElapsedColumn(),
+            bars.TextColumn("{task.fields[pace]}", style="dim"),
         )
         with bars.Progress(*columns, console=err, transient=True, redirect_stdout=False) as spinner:
-            spinner.add_task(doing)
-            yield
+            task = spinner.add_task(doing, pace="")
+            yield lambda pace: spinner.update(task, pace=pace or "")
         err.print(plain("✓", "green"), doing, plain(f"{time.monotonic() - started:.0f} s", "dim"))
 
     def note(self, message: str) -> None:
@@ -62,6 +65,18 @@ class TerminalProgress(Progress):
 
     def warn(self, message: str) -> None:
         err.print(plain("warning:", "bold yellow"), plain(message))
+
+
+class _PaceLog:
+    """Prints a step's pace as lines, at most one a minute."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def tell(self, pace: Pace | None) -> None:
+        if pace and time.monotonic() - self._last >= _SECONDS_BETWEEN_LINES:
+            self._last = time.monotonic()
+            err.print(f"  {pace}")
 
 
 def print_simulated(simulated: bool) -> None:

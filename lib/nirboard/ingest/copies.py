@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import groupby
-from operator import itemgetter
 from types import SimpleNamespace
 from typing import Any
 
@@ -18,7 +17,7 @@ from nirboard.ingest.coverage import HourCount
 from nirboard.ingest.revision import SoundRead, revise
 from nirboard.ingest.sketches import EventChange, Holder, LoggedCopy, Sketch, StoredEvent
 from nirboard.lake.tables import EVENT, PROVENANCE
-from nirboard.spark.arrow import from_batch, in_batches, to_batch
+from nirboard.spark.arrow import in_batches, packed, to_batch, unpacked
 from nirboard.spark.faults import discreet
 
 _SKETCH = [field.name for field in fields(Sketch)]
@@ -36,31 +35,35 @@ _HOUR = 3_600_000_000
 
 
 def copies_in(decoded: DataFrame) -> DataFrame:
-    """Each origin's best copy of each event, with its `stamp` and its `rank` among the origins.
-
-    Lines that may recur are numbered within their source, so the second "continue" of a file is
-    a second event, and the second "continue" of that file's copy is the same one again.
-    """
-    picked_first = F.col("is_picked").desc()
-    in_source = Window.partitionBy("partition_key", "id", "source")
-    place = F.row_number().over(in_source.orderBy(picked_first, "line", "part"))
+    """Each origin's best copy of each event, with its `stamp` and its `rank` among the origins."""
     # A reply is best known from its own request, and not from the history of a later one.
     best_first = (
-        *(picked_first, F.col("time").asc_nulls_last(), F.isnull("model")),
+        *(F.desc("is_picked"), F.col("time").asc_nulls_last(), F.isnull("model")),
         *("thread", "source", "line", "origin"),
     )
     in_origin = Window.partitionBy("partition_key", "id", "origin").orderBy(*best_first)
     return (
-        decoded.where(F.col("kind") != IGNORED)
-        .withColumn("partition_key", _partition_key("id"))
-        .repartition("partition_key")
-        .withColumn(
-            "id", F.col("id").bitwiseXOR(F.when(F.col("can_recur"), place - 1).otherwise(0))
-        )
+        numbered(decoded.where(F.col("kind") != IGNORED))
         .withColumn("rank", F.row_number().over(in_origin))
         .where(F.col("rank") == 1)
         .withColumn("rank", F.row_number().over(_among_copies().orderBy(*best_first)))
         .withColumn("stamp", F.hash("revision", "time"))
+    )
+
+
+def numbered(events: DataFrame) -> DataFrame:
+    """Number the lines that may recur within their source, in their ids.
+
+    So the second "continue" of a file is a second event, and the second "continue" of that file's
+    copy is the same one again.
+    """
+    in_source = Window.partitionBy("partition_key", "id", "source")
+    place = F.row_number().over(in_source.orderBy(F.desc("is_picked"), "line", "part"))
+    number = F.when(F.col("can_recur"), place - 1).otherwise(0)
+    return (
+        events.withColumn("partition_key", _partition_key("id"))
+        .repartition("partition_key")
+        .withColumn("id", F.col("id").bitwiseXOR(number))
     )
 
 
@@ -89,12 +92,15 @@ class ReadBesideLake:
     def copies(self) -> DataFrame:
         return copies_in(self.decoded)
 
-    def hours(self, *, is_whole: bool, reread: bool) -> list[HourCount]:
-        """Count what is kept, changed and gone in each origin: for `reread`, by the hour."""
+    def hours(self, whole: DataFrame | None, *, reread: bool) -> list[HourCount]:
+        """Count what is kept, changed and gone in each origin: for `reread`, by the hour.
+
+        Only the origins that were read whole, whose events are `whole`, can show what is gone.
+        """
         step = _HOUR if reread else None
         counts = self._present(step)
-        if is_whole:
-            counts = counts.unionByName(self._gone(step), allowMissingColumns=True)
+        if whole is not None:
+            counts = counts.unionByName(self._gone(whole, step), allowMissingColumns=True)
         return [
             HourCount(**{name: _plain(x) for name, x in row.asDict().items() if x is not None})
             for row in counts.collect()
@@ -117,7 +123,7 @@ class ReadBesideLake:
                 yield to_batch(list(map(_as_row, changes)), _CHANGE)
 
         content = self.copies.select(*EVENT.names, "origin").withColumnRenamed("id", "copy_id")
-        decided = in_order.mapInArrow(discreet(decide), _CHANGE)
+        decided = in_order.select(packed(both, both.columns)).mapInArrow(discreet(decide), _CHANGE)
         return decided.join(content, ["copy_id", "origin"], "left").drop("copy_id", "origin")
 
     @cached_property
@@ -155,11 +161,11 @@ class ReadBesideLake:
             F.max(F.when(is_kept, F.array(*position, F.coalesce("line", F.lit(0))))).alias("last"),
         )
 
-    def _gone(self, step: int | None) -> DataFrame:
+    def _gone(self, whole: DataFrame, step: int | None) -> DataFrame:
         """With no `step`, only where it can matter: in the threads read, and in none, as
         a rejected record is.
         """
-        opened = self.decoded.select(F.explode(F.array("origin", "source")).alias("origin"))
+        opened = whole.select(F.explode(F.array("origin", "source")).alias("origin"))
         held = self._holdings.where(~F.col("is_older") | (F.col("kind") == REJECTED))
         held = held.join(opened, "origin", "left_semi")
         found = self._matched.select(F.col("old.id").alias("id"), "origin")
@@ -202,16 +208,15 @@ def _beside(copies: DataFrame, stored: DataFrame, how: str = "left") -> DataFram
 
 
 def _changes(batches: Iterator[pa.RecordBatch], read: SoundRead) -> Iterator[EventChange]:
-    rows = (row for batch in batches for row in from_batch(batch, batch.schema.names))
-    for _, members in groupby(rows, itemgetter("group")):
+    rows = (row for batch in batches for row in unpacked(batch.column(0)))
+    for _, members in groupby(rows, lambda row: row.pop("group")):
         stored, copies = [], []
-        for row in members:
-            given = {name: x for name, x in row.items() if x is not None and name != "group"}
+        for given in members:
             if "origin" in given:
                 copies.append(LoggedCopy(**given))
                 continue
             if "holders" in given:
-                given["holders"] = [Holder(**holder) for holder in given["holders"]]
+                given["holders"] = [Holder(**{"stamp": None} | one) for one in given["holders"]]
             stored.append(StoredEvent(**given))
         yield from revise(stored, copies, read)
 

@@ -39,6 +39,7 @@ class IntakeCounts:
     reads: list[Read]  # those that this board answers for
     batch: int  # the newest that holds anything
     unchecked_from: int  # the oldest batch that no published board has vouched for
+    unchecked: list[int]  # the batches that hold an event which was added or replaced since
     tallies: list[Census]  # what each read is judged on
     latest: RecordCounts  # of every read since the run before
     latest_batches: list[int]  # those that hold the records of `latest`
@@ -57,13 +58,15 @@ def count_intake(lake: Lake, max_rejected_share: float = 1.0) -> IntakeCounts:
     judged = reads_to_judge(reads, finished) + unrecorded
     round_ = [read for read in latest_round(reads, finished) if read.named()] + unrecorded
     batches = {read.batch for read in round_}
+    since = min(vouched + 1, max((g.revised or g.batch for g in events), default=0))
     return IntakeCounts(
         counts=count_events(groups),
         verdicts=count_verdicts(groups),
         rejections=rejections_in(groups),
         reads=judged,
         batch=max((group.revised or group.batch for group in groups), default=0),
-        unchecked_from=min(vouched + 1, max((g.revised or g.batch for g in events), default=0)),
+        unchecked_from=since,
+        unchecked=sorted({g.batch for g in events if (g.revised or g.batch) >= since}),
         tallies=[tally(read, reads, max_rejected_share) for read in judged],
         latest=RecordCounts(
             read=sum(read.records for read in round_),

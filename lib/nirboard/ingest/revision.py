@@ -26,6 +26,7 @@ class SoundRead:
     reread: bool = False
     roots: tuple[str, ...] = ()  # the origins under which it listed every file
     held_batches: Collection[int] = ()  # the source's reads that failed since its last sound one
+    resumed: Collection[str] = ()  # the origins of which it read only what they had gained
     coverage: Mapping[str, CoveredPeriod] = field(default_factory=dict)  # of each origin read whole
     heirs: Mapping[str, list[str]] = field(default_factory=dict)  # the origins of a former name
 
@@ -84,7 +85,11 @@ class _Thread:
         for copy in filter(lambda copy: copy.is_picked, copies):
             known = before.get(copy.origin)
             is_echo = _is_echo(copy, row, self._read.coverage.get(copy.origin))
-            if known and (known.stamp == copy.stamp or is_echo):
+            # Read whole, the file would have given the better copy that its earlier part holds.
+            is_outranked = copy.origin in self._read.resumed and _precedence(copy) >= _precedence(
+                row
+            )
+            if known and (known.stamp == copy.stamp or is_echo or is_outranked):
                 continue
             batch = row.batch if row.is_of_format_1 else self._read.batch
             holders[copy.origin] = Holder(copy.origin, copy.stamp, known.batch if known else batch)

@@ -1,8 +1,10 @@
 """What the user's SOURCE arguments name. Checked before Spark starts, so a typo costs no time."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from nirboard.config import SourceSettings
@@ -48,6 +50,24 @@ def find_sources(arguments: Sequence[str], home: Path, config: Configuration) ->
     if not (logs.paths or tables):
         raise InputError(why_empty(logs))
     return [*tables.values(), logs] if logs.paths else list(tables.values())
+
+
+def new_bytes(sources: Sequence[Source], home: Path, config: Configuration) -> int:
+    """Guess how much there is to read: the size of the local files written since the last read."""
+    lake = lake_folder(home, config)
+    reads = [path.stat().st_mtime for path in lake.glob("reads/_delta_log")] if lake else []
+    size = 0
+    for path in chain.from_iterable(map(_local_files, sources)):
+        with suppress(OSError):  # reading it will say what is wrong
+            status = path.stat()
+            size += status.st_size if status.st_mtime > max(reads, default=0) else 0
+    return size
+
+
+def _local_files(source: Source) -> Iterable[Path]:
+    if isinstance(source, SourceFiles):
+        return source.paths
+    return Path(source.name).rglob("*.parquet") if Path(source.name).is_absolute() else ()
 
 
 def _table(argument: str, config: Configuration) -> SourceTable | None:

@@ -7,6 +7,7 @@ from pyspark.sql import functions as F
 
 from nirboard.events import REJECTED
 from nirboard.ingest.copies import ReadBesideLake, copies_in, unseen
+from nirboard.ingest.overlap import overlapped
 from nirboard.ingest.revision import SoundRead
 from nirboard.lake.tables import EVENT, STORED, Lake, quoted
 
@@ -17,11 +18,12 @@ _PLACE = ("line", "part", "ends_record")
 def store_rejections(lake: Lake, decoded: DataFrame, batch: int) -> None:
     """Store of a read that failed the gate only where its unreadable records are."""
     rejected = copies_in(decoded.where(F.col("kind") == REJECTED))
-    lake.append("events", unseen(rejected, lake.read("events"), batch))
+    stored = lake.read("events").where(F.col("kind") == REJECTED)
+    lake.append("events", unseen(rejected, stored, batch))
 
 
-def store_first(lake: Lake, decoded: DataFrame, batch: int) -> None:
-    """Store a sound read in a lake that is empty."""
+def store_new(lake: Lake, decoded: DataFrame, batch: int) -> None:
+    """Store a sound read of which the lake holds nothing."""
     lake.append("events", unseen(copies_in(decoded), None, batch))
 
 
@@ -32,8 +34,15 @@ def store_events(
 
     Most reads only add, and those are an append, which rewrites no file.
     """
-    both = ReadBesideLake(decoded, lake.read("events"))
-    hours = both.hours(is_whole=bool(last_lines), reread=read.reread)
+    is_resumed = F.col("origin").isin(*read.resumed).eqNullSafe(True)
+    whole = decoded.where(~is_resumed) if last_lines else None
+    events = lake.read("events")
+    stored = events if read.reread or read.held_batches else overlapped(events, decoded, whole)
+    if stored is None:
+        store_new(lake, decoded, read.batch)
+        return 0
+    both = ReadBesideLake(decoded, stored)
+    hours = both.hours(whole, reread=read.reread)
     if not (read.held_batches or any(hour.changed or hour.gone for hour in hours)):
         lake.append("events", unseen(both.copies, both.stored, read.batch))
         return 0

@@ -2,30 +2,29 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import quote, unquote
 
-from pyspark.errors import PySparkException
-from pyspark.sql import DataFrame, Row
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
-from pyspark.sql import types as T
 
 from nirboard import identity
 from nirboard.config import SourceSettings
 from nirboard.events import IGNORED
 from nirboard.formats import files
 from nirboard.formats.containers import packing
+from nirboard.formats.records import Record
 from nirboard.formats.registry import load_readers
+from nirboard.ingest.bookmarks import Unread, unread_part
 from nirboard.ingest.decode import file_events, open_table, table_events
 from nirboard.ingest.log_files import SourceFiles
 from nirboard.ingest.origins import Place, fixed_part, origin_of
+from nirboard.ingest.snapshot import Snapshot
 from nirboard.ingest.sources import Source, SourceTable
-from nirboard.lake.reads import Read, already_read
-from nirboard.lake.tables import FORMAT_VERSION, describe, quoted
+from nirboard.lake.reads import Bookmark, Read, already_read, last_bookmarks
+from nirboard.lake.tables import FORMAT_VERSION
 from nirboard.lake.workspace import Workspace
 from nirboard.local.decoder import Decoding
 from nirboard.privacy import Key, Redactor
@@ -38,14 +37,6 @@ _CHANGEABLE_SQL = re.compile(
     r"|'(now|today|yesterday|tomorrow)'",
     re.IGNORECASE,
 )
-
-# With any other reader feature, such as deletion vectors, a file alone does not give its rows.
-_PLAIN_FEATURES = {
-    "appendOnly", "invariants", "checkConstraints", "changeDataFeed", "generatedColumns",
-    "timestampNtz", "v2Checkpoint", "vacuumProtocolCheck", "domainMetadata", "clustering",
-    "inCommitTimestamp",
-}  # fmt: skip
-_SPELT_EXACTLY_IN_PATHS = (T.StringType, T.DateType, T.IntegralType)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +52,8 @@ class Scan:
     is_whole: bool = True  # whether `events` has all that each of its origins holds
     condition: str | None = None  # that has yet to pick the sessions of files
     marks: Collection[int] = ()  # of the files that it opens
+    bookmarks: Mapping[str, Bookmark] = field(default_factory=dict)  # of each origin that it reads
+    resumed: Collection[str] = ()  # the origins whose first part it leaves out
     unchanged_files: int = 0
 
 
@@ -81,11 +74,11 @@ class SourceScanner:
         return self._files(source) if isinstance(source, SourceFiles) else self._table(source)
 
     def _files(self, source: SourceFiles) -> Scan:
-        """A file that has grown is read whole: how its lines are read depends on those before."""
         settings, spark = self.workspace.config.settings.source, self.workspace.lake.spark
         logs = files.survey(source.paths)
         new = self._unread({path: f"{_state(path)} {logs[path]}" for path in logs}, settings)
-        chunks = files.split_all({path: logs[path] for path in new})
+        parts = self._unread_parts({path: logs[path] for path in new}, settings)
+        chunks = [chunk for part in parts.values() for chunk in part.chunks]
         events = file_events(spark, chunks, settings, self._decoding) if chunks else None
         places = {path: self._place(path) for path in source.named}
         name = self._redact(source.name)
@@ -97,8 +90,32 @@ class SourceScanner:
             events=None if events is None else events.withColumn("is_picked", F.lit(True)),
             condition=settings.where,
             marks=() if _CHANGEABLE_SQL.search(settings.where or "") else new.values(),
-            unchanged_files=len(logs) - len(new),
+            bookmarks={origin: part.bookmark for origin, part in parts.items() if part.chunks},
+            resumed={origin for origin, part in parts.items() if part.is_resumed},
+            unchanged_files=len(logs)
+            - len(new)
+            + sum(part.is_unchanged for part in parts.values()),
         )
+
+    def _unread_parts(
+        self, logs: Mapping[Path, Record], settings: SourceSettings
+    ) -> dict[str, Unread]:
+        """What is new in each file, by its origin. A filter must see the start of each session."""
+        origins = {path: origin_of(str(path), self.key) for path in logs}
+        names = {path: self.key.digest64(origin.encode()) for path, origin in origins.items()}
+        last = {}
+        if names and self.reads and not (self.reread or settings.where):
+            last = last_bookmarks(self.workspace.lake, list(names.values()), self._most_lost)
+        reading = self._reading(settings)
+        return {
+            origins[path]: unread_part(
+                files.split_all({path: beside}),
+                last.get(names[path], Bookmark(names[path])),
+                f"{reading} {beside}",
+                self.key,
+            )
+            for path, beside in logs.items()
+        }
 
     def _place(self, path: Path) -> Place:
         name = files.stored_name(str(path.resolve()), self.workspace.config.settings.source)
@@ -141,7 +158,7 @@ class SourceScanner:
             events = events.unionByName(passed_over.withColumn("is_picked", F.lit(False)))
         return events.withColumn("origin", F.lit(place.origin))
 
-    def _was_updated(self, table: "Snapshot", place: Place, version: int) -> bool:
+    def _was_updated(self, table: Snapshot, place: Place, version: int) -> bool:
         """Only the whole of a table shows which event an updated row no longer gives."""
         own = (r for r in self.reads if place.origin in (r.origins or ()) and not r.is_held)
         commits = version - max((read.version or 0 for read in own), default=version)
@@ -157,18 +174,25 @@ class SourceScanner:
     def _unread(
         self, states: Mapping[File, str], settings: SourceSettings, *context: Any
     ) -> dict[File, int]:
-        readers = load_readers(self._decoding.plug_ins)
-        versions = [(reader.name, reader.version) for reader in readers]
-        reading = identity.digest(FORMAT_VERSION, versions, settings.digest(), context)
+        reading = self._reading(settings, *context)
         marks = {
             file: self.key.digest64(f"{reading} {state}".encode(errors="backslashreplace"))
             for file, state in states.items()
         }
         if self.reread or not (marks and self.reads):
             return marks
-        limit = self.workspace.config.settings.quality.max_rejected_share
-        known = already_read(self.workspace.lake, list(marks.values()), limit)
+        known = already_read(self.workspace.lake, list(marks.values()), self._most_lost)
         return {file: mark for file, mark in marks.items() if mark not in known}
+
+    def _reading(self, settings: SourceSettings, *context: Any) -> str:
+        """A digest of all that decides which events a record gives."""
+        readers = load_readers(self._decoding.plug_ins)
+        versions = [(reader.name, reader.version) for reader in readers]
+        return identity.digest(FORMAT_VERSION, versions, settings.digest(), context)
+
+    @property
+    def _most_lost(self) -> float:
+        return self.workspace.config.settings.quality.max_rejected_share
 
     @property
     def _decoding(self) -> Decoding:
@@ -177,62 +201,3 @@ class SourceScanner:
 
 def _state(path: Path) -> str:
     return " ".join(map(str, (path, *packing.version(path))))
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """One version of a raw Delta table, whose files can be read apart."""
-
-    identifier: str
-    rows: DataFrame  # pinned to the version
-
-    @cached_property
-    def detail(self) -> Row:
-        """The table's id, location, features and partition columns."""
-        return describe(self.rows.sparkSession, self.identifier)
-
-    def lineage(self) -> str:
-        """A text that changes whenever a file of the table may gain a row or a new meaning."""
-        return f"{self.detail.id} {self.rows.schema.json()} {self._last_restore()}"
-
-    def has_update_in(self, commits: int) -> bool:
-        """Whether an UPDATE is among the table's latest commits."""
-        history = self.rows.sparkSession.sql(f"DESCRIBE HISTORY {self.identifier} LIMIT {commits}")
-        return any(commit.operation == "UPDATE" for commit in history.collect())
-
-    def rows_in(self, files: Collection[str]) -> DataFrame:
-        """The rows in some of the table's files.
-
-        Delta cannot skip a file by its name, so files that need no Delta are read directly.
-        """
-        if self._are_plain_parquet(files):
-            reader = self.rows.sparkSession.read.schema(self.rows.schema)
-            with suppress(PySparkException):  # some catalogs refuse access by path
-                rows = reader.option("basePath", self.detail.location).parquet(*files)
-                if len(rows.inputFiles()) == len(files):  # a path can be taken for a pattern
-                    return rows.select(*map(quoted, self.rows.columns))
-        return self.rows.where(F.col("_metadata.file_name").isin(*_names(files)))
-
-    def _are_plain_parquet(self, files: Collection[str]) -> bool:
-        if self.detail.minReaderVersion > 1 and set(self.detail.tableFeatures) - _PLAIN_FEATURES:
-            return False
-        return all(
-            isinstance(self.rows.schema[name].dataType, _SPELT_EXACTLY_IN_PATHS)
-            and all(f"/{name}=" in file for file in files)
-            for name in self.detail.partitionColumns
-        )
-
-    def _last_restore(self) -> int | None:
-        """A restore can bring back rows that a deletion vector hid in a file already read."""
-        if "deletionVectors" not in self.detail.tableFeatures:
-            return None
-        history = self.rows.sparkSession.sql(f"DESCRIBE HISTORY {self.identifier}")
-        restores = history.where(F.col("operation") == "RESTORE")
-        version: int | None = restores.agg(F.max("version")).collect()[0][0]
-        return version
-
-
-def _names(files: Collection[str]) -> set[str]:
-    """Spark gives a file's name with or without a URL's escapes."""
-    names = {file.rpartition("/")[2] for file in files}
-    return {*names, *map(quote, names), *map(unquote, names)}

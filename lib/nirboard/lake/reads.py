@@ -9,9 +9,10 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from types import SimpleNamespace
+from typing import NamedTuple
 
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
@@ -58,32 +59,48 @@ class Read:
         return self.census.is_sound(max_rejected_share)
 
 
-def record_reads(lake: Lake, reads: Sequence[Read], marks: Sequence[Collection[int]]) -> None:
-    """Add reads, each with the marks of the files that need not be opened again."""
-    lake.append("reads", _frame(lake, reads, marks))
+class Bookmark(NamedTuple):
+    """How much of a file is read, and a keyed digest of that part. A size of 0 marks nothing."""
+
+    file: int  # a keyed digest of its path
+    size: int = 0
+    digest: int = 0
+
+
+class Done(NamedTuple):
+    """What a read leaves for the next ones."""
+
+    marks: Collection[int] = ()  # of the files that need not be opened again
+    bookmarks: Collection[Bookmark] = ()  # one for every file that it opened
+
+
+def record_reads(lake: Lake, reads: Sequence[Read], done: Sequence[Done]) -> None:
+    """Add reads, each with what need not be read again."""
+    lake.append("reads", _frame(lake, reads, done))
 
 
 def rewrite_reads(
     lake: Lake, reads: Sequence[Read], unmark: Callable[[Read], bool] = lambda _: False
 ) -> None:
-    """Replace the stored reads by these forms of them, without the marks of some."""
+    """Replace the stored reads by these. All lose their bookmarks, some their marks."""
     stored = {(row["time"], row["source"]): row.get("marks") for row in lake.collect("reads")}
     marks = [() if unmark(read) else stored[read.time, read.source] or () for read in reads]
-    lake.overwrite("reads", _frame(lake, reads, marks))
+    lake.overwrite("reads", _frame(lake, reads, list(map(Done, marks))))
 
 
-def _frame(lake: Lake, reads: Sequence[Read], marks: Sequence[Collection[int]]) -> DataFrame:
+def _frame(lake: Lake, reads: Sequence[Read], done: Sequence[Done]) -> DataFrame:
     rows = [
-        SimpleNamespace(**vars(read), marks=list(own))
-        for read, own in zip(reads, marks, strict=True)
+        SimpleNamespace(**vars(read), marks=list(marks), bookmarks=list(bookmarks))
+        for read, (marks, bookmarks) in zip(reads, done, strict=True)
     ]
     schema = schema_of(Read).add("marks", T.ArrayType(T.LongType()))
+    schema = schema.add("bookmarks", T.ArrayType(schema_of(Bookmark)))
     return frame_of(lake.spark, rows, schema).coalesce(1)
 
 
 def load_reads(lake: Lake) -> list[Read]:
     """Oldest first."""
-    reads = (Read(**row) for row in lake.collect("reads", without=["marks"]))
+    reads = (Read(**row) for row in lake.collect("reads", without=["marks", "bookmarks"]))
     return sorted(reads, key=lambda read: read.time)
 
 
@@ -91,10 +108,29 @@ def already_read(lake: Lake, marks: Collection[int], max_rejected_share: float) 
     """A read with too many rejected records marks nothing, so bad logs fail until mended."""
     if not lake.exists("reads") or "marks" not in (reads := lake.read("reads")).columns:
         return set()
-    passed = reads.where(F.col("rejected") <= max_rejected_share * F.col("records"))
+    passed = reads.where(_passes(max_rejected_share))
     asked = lake.spark.createDataFrame(pa.table({"mark": pa.array(marks, pa.int64())}))
     found = passed.select(F.explode("marks").alias("mark")).join(asked, "mark", "left_semi")
     return set(found.toArrow()["mark"].to_pylist())
+
+
+def last_bookmarks(
+    lake: Lake, files: Collection[int], max_rejected_share: float
+) -> dict[int, Bookmark]:
+    """Find the bookmark that the latest read of each of these files left."""
+    if not lake.exists("reads") or "bookmarks" not in (reads := lake.read("reads")).columns:
+        return {}
+    asked = lake.spark.createDataFrame(pa.table({"file": pa.array(files, pa.int64())}))
+    left = reads.select("time", _passes(max_rejected_share).alias("passes"), F.inline("bookmarks"))
+    rows = left.join(asked, "file", "left_semi").toArrow().sort_by("time").to_pylist()
+    return {
+        row["file"]: Bookmark(row["file"], row["size"] if row["passes"] else 0, row["digest"])
+        for row in rows
+    }
+
+
+def _passes(max_rejected_share: float) -> Column:
+    return F.col("rejected") <= max_rejected_share * F.col("records")
 
 
 def latest_round(reads: Sequence[Read], runs_finished: Sequence[datetime]) -> list[Read]:

@@ -30,7 +30,7 @@ def unite_ids(
             _rename_stored(lake, stored, names)
         if lake.exists("forgotten"):
             _follow_forgotten(lake, read)
-    known = fresh.union(_renamed_in(stored))
+    known = _renamed_in(stored).union(fresh) if has_fresh else _renamed_in(stored)
     if lake.exists("forgotten"):
         known = known.union(lake.read("forgotten").select("pseudonym"))
     if not has_fresh and known.isEmpty():

@@ -1,7 +1,7 @@
 """Runs the detectors over whole sessions, in one streaming pass."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, starmap
 from operator import itemgetter
 from typing import Any
 
@@ -24,7 +24,7 @@ from nirboard.lake.workspace import Workspace
 from nirboard.local.scoring import Scoring, SessionReader, Stored
 from nirboard.signals import Session, Signal
 from nirboard.signals.tasks.task import ScoredSession, Task
-from nirboard.spark.arrow import from_batch, in_batches, schema_of, to_batch, without_null_maps
+from nirboard.spark.arrow import in_batches, packed, schema_of, to_batch, unpacked
 from nirboard.spark.faults import discreet
 
 SIGNAL = schema_of(Signal)
@@ -42,12 +42,13 @@ SCORED = T.StructType(
 
 FIELDS = [name for name in EVENT.names if name != "source"]
 
-_Key = tuple[str, list[str]]
+_Row = tuple[dict[str, Any], Event]  # what stands beside an event, and the event
 _Result = tuple[str, Signal | Task | Session]
 
 SessionFunction = Callable[[str, Iterable[Stored], Collection[str]], Iterable[Any]]
 
 _BESIDE = ("session", "formats", "signals", "labels")
+_session_of = itemgetter("session", "formats")
 
 # A result can hold a whole conversation, so batches are small.
 _BATCH_ROWS = 64
@@ -57,15 +58,14 @@ def score_sessions(events: DataFrame, scoring: Scoring) -> DataFrame:
     """Find the signals, tasks and counts of each session. `events` comes from `with_outlines`."""
 
     def score(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for group in in_batches(_results(SessionReader(scoring), _events(batches))):
+        for group in in_batches(_results(SessionReader(scoring), batches)):
             yield from _to_batches(group)
 
-    rows = in_session_order(events).select("session", "formats", *FIELDS)
-    return rows.mapInArrow(discreet(score), SCORED)
+    return in_session_order(events).mapInArrow(discreet(score), SCORED)
 
 
 def in_session_order(events: DataFrame, parts: int | None = None) -> DataFrame:
-    """Put each session's events in one task, in order."""
+    """Put each session's events in one task, in order, as `event` and what is `beside` it."""
     # Not by the column itself: after a join on it, Spark drops that shuffle as redundant, may
     # then turn the join into a broadcast, and leaves each session split over tasks.
     partition_key = F.xxhash64("session")
@@ -73,18 +73,24 @@ def in_session_order(events: DataFrame, parts: int | None = None) -> DataFrame:
         events.repartition(parts, partition_key) if parts else events.repartition(partition_key)
     )
     rows = spread.sortWithinPartitions("session", *event_order())
-    return without_null_maps(rows)
+    beside = [name for name in _BESIDE if name in rows.columns]
+    return rows.select(packed(rows, beside).alias("beside"), packed(rows, FIELDS).alias("event"))
 
 
-def _events(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[_Key, Event]]:
-    for batch in batches:
-        keys = zip(batch["session"].to_pylist(), batch["formats"].to_pylist(), strict=True)
-        yield from zip(keys, (Event(**row) for row in from_batch(batch, FIELDS)), strict=True)
+def _sessions(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[str, list[str], Iterator[_Row]]]:
+    """Each session's name, its formats and its rows."""
+    rows = (
+        (beside, Event(**fields))
+        for batch in batches
+        for beside, fields in zip(unpacked(batch["beside"]), unpacked(batch["event"]), strict=True)
+    )
+    for (session, formats), members in groupby(rows, lambda row: _session_of(row[0])):
+        yield session, formats, members
 
 
-def _results(reader: SessionReader, events: Iterator[tuple[_Key, Event]]) -> Iterator[_Result]:
-    for (session, formats), members in groupby(events, key=itemgetter(0)):
-        for result in reader.score(session, map(itemgetter(1), members), formats):
+def _results(reader: SessionReader, batches: Iterator[pa.RecordBatch]) -> Iterator[_Result]:
+    for session, formats, rows in _sessions(batches):
+        for result in reader.score(session, map(itemgetter(1), rows), formats):
             if isinstance(result, ScoredSession):
                 yield from ((session, task) for task in result.task_rows)
                 yield session, result
@@ -112,29 +118,20 @@ def read_sessions(
 
     def run(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         read, results = build(), []
-        for (session, formats), members in groupby(_stored(batches), key=itemgetter(0)):
-            for result in read(session, map(itemgetter(1), members), formats):
+        for session, formats, rows in _sessions(batches):
+            for result in read(session, starmap(_stored, rows), formats):
                 results.append(result)
                 if len(results) == _BATCH_ROWS:
                     yield to_batch(results, schema)
                     results = []
         yield to_batch(results, schema)
 
-    beside = [name for name in _BESIDE if name in events.columns]
-    return (
-        in_session_order(events, parts).select(*beside, *FIELDS).mapInArrow(discreet(run), schema)
-    )
+    return in_session_order(events, parts).mapInArrow(discreet(run), schema)
 
 
-def _stored(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[tuple[str, list[str]], Stored]]:
-    for batch in batches:
-        beside = from_batch(batch, [name for name in _BESIDE if name in batch.schema.names])
-        for fields, row in zip(from_batch(batch, FIELDS), beside, strict=True):
-            signals = [(signal["name"], signal["cause"]) for signal in row.get("signals") or ()]
-            yield (
-                (row["session"], row["formats"]),
-                Stored(Event(**fields), signals, row.get("labels")),
-            )
+def _stored(beside: dict[str, Any], event: Event) -> Stored:
+    signals = [(signal["name"], signal.get("cause")) for signal in beside.get("signals", ())]
+    return Stored(event, signals, beside.get("labels"))
 
 
 def sessions_as_of(

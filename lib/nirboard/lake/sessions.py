@@ -10,6 +10,7 @@ from pyspark.sql import functions as F
 
 from nirboard.events import ASIDE_KINDS, CONVERSATION_KINDS, REPLY_KINDS, VERDICT_KINDS
 from nirboard.identity import CLAIMS, COPY, USER
+from nirboard.lake.reach import Reach
 from nirboard.lake.tables import Lake, Table
 from nirboard.signals.sessionize import LINK_ROUNDS
 from nirboard.time_range import TimeRange
@@ -189,9 +190,27 @@ def update_links(
     lake: Lake, events: DataFrame, gap_minutes: float, table: Table = "links"
 ) -> DataFrame | None:
     """Each piece's final session, or None where every thread is simply a session."""
-    is_new = not lake.exists(table)
-    if is_new and events.where(needs_links()).isEmpty() and _copy_links(events).isEmpty():
-        return None
+    return _link(lake, events, gap_minutes, table) if _has_links(lake, events, table) else None
+
+
+def update_links_in(lake: Lake, reach: Reach, gap_minutes: float) -> DataFrame | None:
+    """Do what `update_links` does for the events of a reach, and leave the other links alone."""
+    events = reach.events(lake.accepted())
+    if not lake.exists("links"):
+        return update_links(lake, events, gap_minutes)
+    links = _link(lake, events, gap_minutes, "past_links")
+    lake.replace("links", reach.named(lake.read("links"), "thread"), links, key="thread")
+    return links
+
+
+def _has_links(lake: Lake, events: DataFrame, table: Table) -> bool:
+    if lake.exists(table):
+        return True
+    linked = events.where(needs_links()).select("thread")
+    return not linked.union(_copy_links(events).select("piece")).isEmpty()
+
+
+def _link(lake: Lake, events: DataFrame, gap_minutes: float, table: Table) -> DataFrame:
     lake.overwrite(table, first_links(events, gap_minutes=gap_minutes))
     for _ in range(LINK_ROUNDS):
         further = follow(lake.read(table))

@@ -225,20 +225,22 @@ class Lake:
         """Replaces all of the table's rows in one commit."""
         self._write(table, rows, "overwrite")
 
-    def replace(self, table: Table, sessions: DataFrame | None, rows: DataFrame) -> None:
-        """In one commit, deletes every row of `sessions` and inserts `rows`.
+    def replace(
+        self, table: Table, stale: DataFrame | None, rows: DataFrame, key: str = "session"
+    ) -> None:
+        """In one commit, deletes every row whose `key` is in `stale`, and inserts `rows`.
 
         An upsert would leave rows behind when a session loses its signals or joins another.
         """
-        if sessions is None or not self.exists(table):
+        if stale is None or not self.exists(table):
             self.append(table, rows)
             return
-        keys = sessions.select(F.col("session").alias("_key"))
+        keys = stale.select(F.col(key).alias("_key"))
         source = rows.unionByName(keys, allowMissingColumns=True)
         names = list(map(quoted, rows.columns))
         insert = f"INSERT ({', '.join(names)}) VALUES ({', '.join(f'new.{n}' for n in names)})"
         actions = f"WHEN MATCHED THEN DELETE WHEN NOT MATCHED AND new._key IS NULL THEN {insert}"
-        self.merge(table, source, "old.session = new._key", actions, add_columns=True)
+        self.merge(table, source, f"old.{key} = new._key", actions, add_columns=True)
 
     def delete(self, table: Table, keys: DataFrame) -> None:
         """Deletes the rows that match on `keys`' one column. Unlike a DELETE, it logs no value."""

@@ -21,6 +21,7 @@ from nirboard.privacy.keys import KEY_VARIABLE
 from nirboard.progress import Progress
 from nirboard.spark.executors import check_executors, has_executors
 from nirboard.spark.faults import scrubbed
+from nirboard.spark.pace import paced
 from nirboard.spark.session import borrowed, open_session
 from nirboard.spark.storage import Folder, jvm_of, refuse_credentials
 
@@ -39,7 +40,7 @@ class Workspace:
     @contextmanager
     def step(self, doing: str) -> Iterator[None]:
         """Shows what is being done, and keeps cell values out of any error that it ends in."""
-        with self.progress.step(doing), scrubbed(doing):
+        with self.progress.step(doing) as tell, scrubbed(doing), paced(self.lake.spark, tell):
             yield
 
 
@@ -61,11 +62,13 @@ def open_workspace(
     *,
     create: bool = True,
     sources: Sequence[str] = (),
+    input_bytes: int = 0,
     spark: SparkSession | None = None,
 ) -> Iterator[Workspace]:
     """Lock the lake and open it, in the given Spark session, else the running one, else a new one.
 
     `sources` are as the user named them, so that Spark can start with the clients that they need.
+    `input_bytes` is about how much of them is new.
     """
     home, progress = home.resolve(), progress or Progress()
     settings, folder = config.settings.lake, lake_folder(home, config)
@@ -82,7 +85,7 @@ def open_workspace(
     with locked(folder or home), ExitStack() as held:
         _warn_of_home(home, progress, lake_is_elsewhere=create and not folder)
         with progress.step("Starting Spark"), scrubbed("Starting Spark"):
-            spark = spark or _spark(config, addresses)
+            spark = spark or _spark(config, addresses, input_bytes)
             held.enter_context(borrowed(spark))
             held.enter_context(locked_by_jvm(spark, folder or home))
             root = catalog.folder_of(spark, schema) if schema else location
@@ -149,10 +152,10 @@ def _warn_of_home(home: Path, progress: Progress, *, lake_is_elsewhere: bool) ->
         )
 
 
-def _spark(config: Configuration, addresses: Sequence[str]) -> SparkSession:
+def _spark(config: Configuration, addresses: Sequence[str], input_bytes: int) -> SparkSession:
     """A platform's own session may reach storage in ways of its own, so only ours is checked."""
     is_ours = SparkSession.getActiveSession() is None
-    spark = open_session(config.settings.spark, addresses)
+    spark = open_session(config.settings.spark, addresses, input_bytes)
     if is_ours:
         for address in addresses if jvm_of(spark) else ():
             Folder(spark, address).exists()  # later, Delta's errors would hide the cause

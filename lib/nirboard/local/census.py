@@ -165,8 +165,12 @@ class Census:
         return remarks
 
     def _span(self, time: int) -> None:
-        first, last = self.times or (time, time)
-        self.times = [min(first, time), max(last, time)]
+        if not self.times:
+            self.times = [time, time]
+        elif time > self.times[1]:
+            self.times[1] = time
+        elif time < self.times[0]:
+            self.times[0] = time
 
     @property
     def _record_share(self) -> float:

@@ -93,9 +93,10 @@ class Decoder:
             return
         watch = FileWatch(chunk.path)
         for line, events in chain(opening, lines):
-            for event in self._placed(events, source, line):
+            for event in events:
                 watch.see(event)
-                yield event
+            if line >= chunk.first_line + chunk.lead_lines:
+                yield from self._placed(events, source, line)
         self.census.note_file(Path(source).name, chunk.stop - chunk.start, watch.loss())
 
     def _source_name(
@@ -124,7 +125,7 @@ class Decoder:
 
     def _is_no_log(self, chunk: files.Chunk, settings: SourceSettings) -> bool:
         """Whether a file is one JSON value that no reader knows and that holds no conversation."""
-        if chunk.start or not likeness.is_beside_the_logs(chunk.path):
+        if chunk.start or chunk.lead_lines or not likeness.is_beside_the_logs(chunk.path):
             return False
         first, *others = islice(files.read_records(chunk, settings), 2)
         return not others and all(

@@ -69,7 +69,7 @@ def _validate_inputs(workspace: Workspace, draft: Draft) -> None:
     gate.validate_reads(list(zip(intake.reads, intake.tallies, strict=True)))
 
     is_unchecked = F.coalesce("revised", "batch") >= intake.unchecked_from
-    events = lake.accepted().where(is_unchecked)
+    events = lake.accepted().where(F.col("batch").isin(intake.unchecked) & is_unchecked)
     tripwire = workspace.config.settings.quality.secret_tripwire
     gate.validate("events", frames.events_frame(events, tripwire=tripwire, now=draft.started))
     if lake.exists("sessions"):

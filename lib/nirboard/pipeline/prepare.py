@@ -24,12 +24,12 @@ from nirboard.ingest.decode import censuses
 from nirboard.ingest.log_files import SourceFiles, describe_skipped
 from nirboard.ingest.revision import SoundRead
 from nirboard.ingest.sources import Source
-from nirboard.ingest.store import store_events, store_first, store_rejections
+from nirboard.ingest.store import store_events, store_new, store_rejections
 from nirboard.ingest.unread import Scan, SourceScanner
 from nirboard.ingest.where import pick_sessions
 from nirboard.lake import memory
 from nirboard.lake.forgotten import add_forgotten, found_by, mark_forgotten
-from nirboard.lake.reads import Read, held_back, load_reads, record_reads
+from nirboard.lake.reads import Bookmark, Done, Read, held_back, load_reads, record_reads
 from nirboard.lake.renamed import unite_ids
 from nirboard.lake.sessions import linked_events
 from nirboard.lake.workspace import Workspace, check_key, remember
@@ -45,7 +45,7 @@ class _Found(NamedTuple):
 
     census: Census
     last_lines: dict[str, int | None]  # of each origin that was read whole
-    recurring: int = 0
+    recurring: Collection[str] = ()  # the origins with events that only their number tells apart
     is_all_filtered: bool = False
 
 
@@ -76,7 +76,7 @@ def prepare(
         reads = [read for read, _ in taken]
         if all(map(_is_empty, reads)):
             raise InputError(_nothing_in(workspace, sources, reads))
-        record_reads(lake, reads, [marks for _, marks in taken])
+        record_reads(lake, reads, [done for _, done in taken])
     for read in reads:
         _tell(workspace.progress, read, intake.most_lost)
     return reads
@@ -98,17 +98,15 @@ class _Intake:
     def most_lost(self) -> float:
         return self.workspace.config.settings.quality.max_rejected_share
 
-    def take(self, source: Source, scan: Scan) -> tuple[Read, Collection[int]]:
-        """Read, judge and store one source. Returns the marks of the files that are done with."""
+    def take(self, source: Source, scan: Scan) -> tuple[Read, Done]:
+        """Read, judge and store one source. Returns its read, and what is done with."""
         with ExitStack() as cached:
             events = None if scan.events is None else self._decoded(scan, scan.events, cached)
             found = _Found(Census(), {}) if events is None else _found(events, scan)
             read = self._judged(source, scan, found)
             if events is not None and read.records:
                 self._store(events, scan, found, read)
-        # Identical rows of a table are numbered across its files, so those are all read again.
-        is_numbered = scan.is_table and found.recurring
-        return read, () if read.is_held or is_numbered or not read.records else scan.marks
+        return read, _done(scan, found, read)
 
     def _decoded(self, scan: Scan, events: DataFrame, cached: ExitStack) -> DataFrame:
         """Redacted events wait on the executors' disks while they are judged."""
@@ -140,7 +138,7 @@ class _Intake:
         if isinstance(source, SourceFiles):
             redact = Redactor(self.workspace.config.redaction).redact
             note_skipped(census, source.paths, source.skipped, redact)
-        census.is_increment = bool(scan.unchanged_files)
+        census.is_increment = bool(scan.unchanged_files or scan.resumed)
         return Read(
             *(datetime.now(UTC), self.batch, scan.name, scan.version),
             *(census.records, census.rejected, census.ignored, scan.unchanged_files),
@@ -159,10 +157,16 @@ class _Intake:
             is_usable = ~F.col("kind").isin(*VERDICT_KINDS)
             events = events.withColumn("is_picked", F.col("is_picked") & is_usable)
         if was_empty:
-            store_first(lake, events, self.batch)
+            store_new(lake, events, self.batch)
             return
         held = [other.batch for other in held_back(self.earlier) if other.source == read.source]
-        sound = SoundRead(batch=self.batch, reread=self.reread, roots=scan.roots, held_batches=held)
+        sound = SoundRead(
+            batch=self.batch,
+            reread=self.reread,
+            roots=scan.roots,
+            resumed=scan.resumed,
+            held_batches=held,
+        )
         if removed := store_events(lake, events, sound, found.last_lines):
             rows = plural(removed, "stored row")
             self.workspace.progress.note(f"{read.source}: removed {rows} that it no longer gives")
@@ -190,13 +194,24 @@ def _found(events: DataFrame, scan: Scan) -> _Found:
     census, rows = Census(), origins.collect()
     for part in (part for row in rows for part in row.parts):
         census.add(Census.from_json(part))
-    whole = [row for row in rows if row.origin and scan.is_whole]
+    whole = [row for row in rows if row.origin and scan.is_whole and row.origin not in scan.resumed]
     return _Found(
         census,
         {row.origin: None if scan.is_table else row.last_line for row in whole},
-        sum(row.recurring for row in rows),
+        {row.origin for row in rows if row.recurring},
         is_all_filtered=bool(scan.condition) and {row.picks for row in rows} - {None} == {False},
     )
+
+
+def _done(scan: Scan, found: _Found, read: Read) -> Done:
+    """Identical lines are numbered from the start of a file or table, so that is read again."""
+    is_stored = read.records and not read.is_held
+    bookmarks = [
+        bookmark if is_stored and origin not in found.recurring else Bookmark(bookmark.file)
+        for origin, bookmark in scan.bookmarks.items()
+    ]
+    is_marked = is_stored and not (scan.is_table and found.recurring)
+    return Done(scan.marks if is_marked else (), bookmarks)
 
 
 def _tell(progress: Progress, read: Read, most_lost: float) -> None:

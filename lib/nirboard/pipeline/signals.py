@@ -3,18 +3,29 @@
 Each session's row holds a fingerprint of its events and a digest of the rules, and the work is
 whatever no longer matches. So late events, merged sessions, the judge's labels and changed rules
 take one path. That work is listed in `work` until done, so the stage can be killed at any point.
+Where batches were only added since the last time, it is looked for only in what they reach.
 """
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
+from nirboard import identity
 from nirboard.erase.upkeep import after_scoring, before_scoring
 from nirboard.errors import ConfigError
 from nirboard.lake.attendance import update_attendance
+from nirboard.lake.reach import Reach, reach_of
 from nirboard.lake.scoring import score_sessions
-from nirboard.lake.sessions import linked_events, outline_sessions, update_links, with_sessions
+from nirboard.lake.sessions import (
+    linked_events,
+    outline_sessions,
+    update_links,
+    update_links_in,
+    with_sessions,
+)
 from nirboard.lake.tables import Lake
+from nirboard.lake.watermark import mark_scored, newest_batch, scored_until
 from nirboard.lake.workspace import Workspace, no_lake
+from nirboard.review.settings import review_settings
 from nirboard.review.table import stamped, with_judged
 from nirboard.spark.faults import scrubbed
 
@@ -32,6 +43,8 @@ def run_signals(workspace: Workspace, *, rescore: bool = True) -> int:
     key = before_scoring(workspace, may_rescore=rescore)
     scored = update_signals(workspace)
     after_scoring(workspace, key)
+    with scrubbed("Noting what is scored"):  # only now, since erasing text rewrites files
+        mark_scored(workspace.lake, _rules(workspace))
     return scored
 
 
@@ -60,31 +73,57 @@ def update_signals(workspace: Workspace, *, apply_new_rules: bool = True) -> int
 
     Without `apply_new_rules`, only sessions whose events have changed are scored.
     """
-    lake, config = workspace.lake, workspace.config
+    lake, scored = workspace.lake, 0
     with workspace.step("Finding signals in new sessions"):
         if lake.key_fingerprint() is None:
             raise no_lake(lake.location)
-        events = lake.accepted()
-        links = update_links(lake, events, config.settings.sessions.gap_minutes)
-        events = with_judged(workspace, with_sessions(events, links))
-        digest = config.scoring().digest() if apply_new_rules else None
-        lake.overwrite("work", _outdated(outline_sessions(stamped(events)), lake, digest))
-        scored = _do_work(workspace, events)
+        if (batch := scored_until(lake, _rules(workspace))) is None:
+            scored = _update(workspace, None, apply_new_rules=apply_new_rules)
+        elif batch < newest_batch(lake):
+            reach = reach_of(lake.accepted(), after=batch)
+            scored = _update(workspace, reach, apply_new_rules=apply_new_rules)
     workspace.progress.note(f"{scored:,} sessions scored" if scored else "No new sessions to score")
     return scored
 
 
-def _outdated(current: DataFrame, lake: Lake, digest: str | None) -> DataFrame:
+def _rules(workspace: Workspace) -> str:
+    """All in the configuration that the rows of a session depend on."""
+    config = workspace.config
+    guide = review_settings(config.files).labels if workspace.lake.exists("labels") else {}
+    meanings = {name: (label.signal, label.cause) for name, label in guide.items()}
+    return identity.digest(config.scoring().digest(), meanings)
+
+
+def _update(workspace: Workspace, reach: Reach | None, *, apply_new_rules: bool) -> int:
+    """Link and score the sessions of a reach, or with none those of the whole lake."""
+    lake, config = workspace.lake, workspace.config
+    events, gap = lake.accepted(), config.settings.sessions.gap_minutes
+    stored = lake.read("sessions") if lake.exists("sessions") else None
+    if reach:
+        events, links = reach.events(events), update_links_in(lake, reach, gap)
+        stored = None if stored is None else reach.named(stored, "session")
+    else:
+        links = update_links(lake, events, gap)
+    events = with_judged(workspace, with_sessions(events, links))
+    digest = config.scoring().digest() if apply_new_rules else None
+    lake.overwrite("work", _outdated(outline_sessions(stamped(events)), stored, lake, digest))
+    scored = _do_work(workspace, events)
+    lake.clear("work")
+    return scored
+
+
+def _outdated(
+    current: DataFrame, stored: DataFrame | None, lake: Lake, digest: str | None
+) -> DataFrame:
     """Sessions that are new or changed, and, with a null fingerprint, those that are gone.
 
     `has_rows` says whether `signals` or `sessions` may hold any of the session's already.
     """
     nothing = F.lit(None).cast("string")
     work = current.withColumns({"stored": nothing, "unfinished": F.lit(False)})
-    if lake.exists("sessions"):
+    if stored is not None:
         stamp = F.coalesce(_stamp(F.col("scoring")), F.lit("")).alias("stored")
-        stored = lake.read("sessions").select("session", stamp)
-        work = work.drop("stored").join(stored, "session", "full")
+        work = work.drop("stored").join(stored.select("session", stamp), "session", "full")
     if lake.exists("work"):
         unfinished = lake.read("work").select("session", F.lit(True).alias("unfinished"))
         work = work.drop("unfinished").join(unfinished, "session", "full")
@@ -95,7 +134,7 @@ def _outdated(current: DataFrame, lake: Lake, digest: str | None) -> DataFrame:
     is_current = (F.col("stored") == _stamp(F.lit(digest))) | frozen
     if digest is None:
         is_current = F.col("stored").startswith(_stamp(F.lit("")))
-    is_known = lake.exists("work") and lake.exists("sessions")
+    is_known = lake.exists("work") and stored is not None
     has_rows = F.col("stored").isNotNull() | is_unfinished | F.lit(not is_known)
     return work.where(is_unfinished | ~is_current.eqNullSafe(True)).select(
         *current.columns, has_rows.alias("has_rows")
@@ -136,5 +175,4 @@ def _do_work(workspace: Workspace, events: DataFrame) -> int:
         "sessions", stale, sessions.join(work.select("session", "fingerprint", "batch"), "session")
     )
     update_attendance(lake)
-    lake.clear("work")
     return int(scored)

@@ -15,7 +15,7 @@ from nirboard.board.build import check_fields
 from nirboard.configuration import Configuration
 from nirboard.flags import PathName, path_names
 from nirboard.home import DEFAULT_HOME
-from nirboard.ingest.sources import Source, find_sources
+from nirboard.ingest.sources import Source, find_sources, new_bytes
 from nirboard.lake.workspace import Workspace, open_workspace
 from nirboard.monitor.settings import AlertSettings
 from nirboard.pipeline.signals import run_signals
@@ -72,7 +72,13 @@ class ProjectBase:
         names = path_names(sources)
         found = find_sources(names, self._home, config)
         with open_workspace(
-            self._home, config, self.progress, create=bool(found), sources=names, spark=self.spark
+            self._home,
+            config,
+            self.progress,
+            create=bool(found),
+            sources=names,
+            input_bytes=new_bytes(found, self._home, config),
+            spark=self.spark,
         ) as workspace:
             yield workspace, found
 

@@ -1,12 +1,12 @@
 """Dataclasses as Spark schemas and Arrow columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, repeat
-from sys import intern
+from itertools import islice
 from typing import Any, TypeVar
 
+import orjson
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
@@ -30,30 +30,27 @@ def to_batch(items: Sequence[Any], schema: T.StructType) -> pa.RecordBatch:
     return arrow_batch(items, to_arrow_schema(schema, timezone="UTC"))
 
 
-def without_null_maps(rows: DataFrame) -> DataFrame:
-    """For rows bound for Python: Spark takes quadratic time to send a run of null maps."""
-    maps = [field for field in rows.schema if isinstance(field.dataType, T.MapType)]
-    return rows.withColumns(
-        {field.name: F.coalesce(field.name, F.create_map().cast(field.dataType)) for field in maps}
-    )
+def packed(rows: DataFrame, names: Sequence[str]) -> Column:
+    """Gather columns that are bound for Python into one of JSON, which `unpacked` reads.
+
+    Spark's Arrow writer measures every column anew after each row, which takes several times as
+    long for a wide row, and quadratic time in a run of null lists or maps.
+    """
+
+    def plain(field: T.StructField) -> str:
+        name = f"`{field.name}`"
+        if isinstance(field.dataType, T.TimestampType):
+            return f"unix_micros({name}) AS {name}"
+        is_map = isinstance(field.dataType, T.MapType)
+        return f"IF(size({name}) > 0, {name}, NULL) AS {name}" if is_map else name
+
+    fields = ", ".join(plain(rows.schema[name]) for name in names)
+    return F.expr(f"to_json(struct({fields}), map('ignoreNullFields', 'true'))")
 
 
-def from_batch(batch: pa.RecordBatch, names: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """Rows as dicts, times as microseconds. Columns that hold nothing are left out, for speed."""
-    # Rows are used as keyword arguments, and a keyword that is interned is found much sooner.
-    held = [intern(name) for name in names if batch[name].null_count < len(batch)]
-    rows = zip(*(_to_python(batch[name]) for name in held), strict=True)
-    return map(dict, map(zip, repeat(held), rows))
-
-
-def _to_python(column: pa.Array) -> list[Any]:
-    if pa.types.is_timestamp(column.type):
-        column = column.cast(pa.int64())
-    is_map = pa.types.is_map(column.type)
-    if is_map and not len(column.keys):
-        return [None] * len(column)
-    values: list[Any] = column.to_pylist()
-    return [dict(pairs) if pairs else None for pairs in values] if is_map else values
+def unpacked(column: pa.Array) -> Iterator[dict[str, Any]]:
+    """Give packed rows as dicts, with times in microseconds, and no nulls or empty maps."""
+    return map(orjson.loads, column.cast(pa.large_binary()).to_pylist())
 
 
 def in_batches(items: Iterable[Item]) -> Iterator[list[Item]]:

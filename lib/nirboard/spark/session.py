@@ -27,10 +27,13 @@ from nirboard.spark.storage import jvm_of
 _SECONDS_TO_CANCEL = 5
 
 
-def open_session(settings: SparkSettings, addresses: Sequence[str] = ()) -> SparkSession:
+def open_session(
+    settings: SparkSettings, addresses: Sequence[str] = (), input_bytes: int = 0
+) -> SparkSession:
     """Returns the running session, else one on the server in `SPARK_REMOTE`, else a new one.
 
-    A new one has the jars that it needs to read Delta and `addresses`.
+    A new one has the jars that it needs to read Delta and `addresses`, and a JVM that suits
+    `input_bytes`.
     """
     _silence_query_logs()
     if running := SparkSession.getActiveSession():
@@ -39,7 +42,7 @@ def open_session(settings: SparkSettings, addresses: Sequence[str] = ()) -> Spar
     own = {name: str(to_str(value)) for name, value in settings.conf.items()}
     if not (remote := os.environ.get(ADDRESS_VARIABLE)):
         os.environ.pop(ADDRESS_VARIABLE, None)  # Spark would take an empty one for an address
-        spark = _start(settings, own, addresses)
+        spark = _start(settings, own, addresses, input_bytes)
     elif settings.master:
         raise ConfigError(f"both {ADDRESS_VARIABLE} and a master are set; keep one of them")
     else:
@@ -87,8 +90,10 @@ def _is_no_interruption(record: logging.LogRecord) -> bool:
     return not (record.exc_info and record.exc_info[0] is KeyboardInterrupt)
 
 
-def _start(settings: SparkSettings, own: tuning.Conf, addresses: Sequence[str]) -> SparkSession:
-    jvm = _jvm(tuning.at_launch(settings.master, own))
+def _start(
+    settings: SparkSettings, own: tuning.Conf, addresses: Sequence[str], input_bytes: int
+) -> SparkSession:
+    jvm = _jvm(tuning.at_launch(settings.master, own, input_bytes))
     jars = _add_libraries(jvm, settings.jars, addresses)
     cores = jvm.Runtime.getRuntime().availableProcessors()  # unlike Python's, a container's share
     conf = tuning.for_session(dict(SparkConf().getAll()), own, cores=cores, jars=jars)

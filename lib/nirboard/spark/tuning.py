@@ -42,25 +42,35 @@ _ANYWHERE: Final = {
     "spark.sql.constraintPropagation.enabled": "false",
     # Snappy cannot shrink the hexadecimal digests and pseudonyms that fill much of a lake.
     "spark.sql.parquet.compression.codec": "zstd",
+    # Decoded events are cached once and read a few times, so packing whole blocks is enough.
+    "spark.sql.inMemoryColumnarStorage.compressed": "false",
+    "spark.rdd.compress": "true",
+    # A larger frame from the driver would be a part of every plan that uses it.
+    "spark.sql.execution.arrow.localRelationThreshold": "2m",
     **_FEWER_TASKS,
 }
 
-_LOCAL_JVM: Final = {
-    "spark.driver.memory": "4g",
-    "spark.driver.extraJavaOptions": (
-        # Planning runs much code a few times each, so the optimising compiler seldom pays.
-        "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "
-        # Loading 20,000 classes would otherwise set off one full collection after another.
-        "-XX:+UseSerialGC -XX:MetaspaceSize=256m"
-    ),
-}
+#: From this much input on, a run is long enough for Java's optimising compiler to pay.
+LARGE_INPUT_BYTES: Final = 512 * 2**20
+
+# A run loads 20,000 classes. They are Spark's own, and would each be verified, and set off one full
+# collection after another.
+_ANY_JVM: Final = (
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote -XX:MetaspaceSize=256m "
+    "-XX:ReservedCodeCacheSize=256m"
+)
+# A short run is mostly planning, which runs much code a few times each.
+_SHORT_RUN: Final = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+_LONG_RUN: Final = "-XX:+UseParallelGC"
 
 
-def at_launch(master: str | None, own: Conf) -> Conf:
+def at_launch(master: str | None, own: Conf, input_bytes: int = 0) -> Conf:
     """What goes on the JVM's command line, which every account on the machine can read."""
     public = {name: value for name, value in own.items() if not _may_be_secret(name, value)}
     master = master or own.get("spark.master", "local[*]")
-    jvm = _LOCAL_JVM if master.startswith("local") else {}
+    flags = f"{_ANY_JVM} {_LONG_RUN if input_bytes >= LARGE_INPUT_BYTES else _SHORT_RUN}"
+    local = {"spark.driver.memory": "4g", "spark.driver.extraJavaOptions": flags}
+    jvm = local if master.startswith("local") else {}
     return {"spark.app.name": "nirboard", **jvm, **public, "spark.master": master}
 
 

@@ -1,6 +1,6 @@
 """The rules, compiled: a filter says which of them match, and only those are searched."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
@@ -18,6 +18,8 @@ _LOOK_BEHIND: Final = 64
 #: that time stays linear.
 _SEARCH_AGAIN: Final = 64
 _HEADINGS_REMEMBERED: Final = 1024
+#: One automaton for more rules would spend its time building states, which multiply.
+_RULES_IN_A_PASS: Final = 6
 
 _PartFinder = Callable[[str], Iterator[Span]]
 _NAME_FINDERS: Final[dict[Part, _PartFinder]] = {
@@ -82,24 +84,44 @@ class Scanner:
     """Finds what the rules would remove. It cannot be pickled: get it from `scanner_for`.
 
     RE2's filter looks for the rules' literal words in one pass, and tries only the rules that could
-    match. One automaton for all rules would spend its time building states, which multiply.
+    match. It would try a rule that has no such word on every text, so those share passes instead.
     """
 
     def __init__(self, rules: RedactionRules) -> None:
         own_terms = [_term_rule(rules.terms)] if rules.terms else []
         self._matchers = [_Matcher(rule, rules) for rule in (*rules.rules.values(), *own_terms)]
-        self._filter = re2.Filter()
+        patterns = dict(enumerate(utf8(matcher.pattern) for matcher in self._matchers))
         try:
-            for matcher in self._matchers:
-                self._filter.Add(utf8(matcher.pattern), re2_options())
-            self._filter.Compile()
+            everything = _filter_of(patterns.values())
+            wordless = sorted(everything.Match(b"", potential=True) or ())
+            starts = range(0, len(wordless), _RULES_IN_A_PASS)
+            groups = [wordless[start : start + _RULES_IN_A_PASS] for start in starts]
+            self._passes = [(group, _set_of(map(patterns.pop, group))) for group in groups]
+            if patterns:
+                self._passes.append((list(patterns), _filter_of(patterns.values())))
         except re2.error:
             raise ConfigError("redaction.yaml: the rules and terms are too large for RE2") from None
 
     def finds(self, data: bytes) -> list[Find]:
         """In the order of the rules. Finds may overlap."""
-        hits = self._filter.Match(data) or ()
+        hits = [rules[hit] for rules, search in self._passes for hit in search.Match(data) or ()]
         return [find for hit in sorted(hits) for find in self._matchers[hit].finds(data)]
+
+
+def _filter_of(patterns: Iterable[bytes]) -> Any:
+    together = re2.Filter()
+    for pattern in patterns:
+        together.Add(pattern, re2_options())
+    together.Compile()
+    return together
+
+
+def _set_of(patterns: Iterable[bytes]) -> Any:
+    together = re2.Set.SearchSet(re2_options())
+    for pattern in patterns:
+        together.Add(pattern)
+    together.Compile()
+    return together
 
 
 def scanner_for(rules: RedactionRules) -> Scanner:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nirboard.config import StatisticsSettings
-from nirboard.stats.sums.cells import Floats, Ints
+from nirboard.stats.sums.cells import Floats
 
 ALPHA: Final = 0.05
 Z: Final = 1.959963984540054
@@ -56,11 +56,6 @@ def alarm_threshold(comparisons: int) -> float:
 def noise_of(replicates: Floats) -> float:
     """Return the largest difference between these estimates that rounding could explain."""
     return ROUNDING * float(np.abs(replicates[:, 0]).max())
-
-
-def buckets_of(clusters: Iterable[str], seed: int, buckets: int) -> Ints:
-    """Assign each cluster to a bucket by its hash."""
-    return (hashes_of(clusters, seed) >> np.uint64(32)).astype(np.int64) % buckets
 
 
 def hashes_of(names: Iterable[str], seed: int) -> NDArray[np.uint64]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, Final, Self
 
 import numpy as np
@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nirboard.stats.comparisons.redraw import Redraw
-from nirboard.stats.estimates.bootstrap import buckets_of
 from nirboard.stats.sums.cells import Floats, Ints, encode
 from nirboard.stats.sums.groups import Groups
+from nirboard.stats.sums.hashing import buckets_of
 from nirboard.stats.sums.plan import NOBODY, REPOSITORIES, UNTIMED, Plan
 from nirboard.stats.sums.sessions import (
     NO_STRATUM,
@@ -34,13 +34,6 @@ class _Fields:
     def __init__(self, table: pa.Table) -> None:
         self.table = table
         self.groups = cache(lambda name: Groups.of(table[name]))
-
-    def first_of(self, names: Sequence[str]) -> Groups:
-        """Each row under the first of `names` that it has."""
-        given = [name for name in names if _count(self.table[name])] or names[:1]
-        if len(given) == 1 or not self.table[given[0]].null_count:
-            return self.groups(given[0])
-        return Groups.of(pc.coalesce(*(self.table[name] for name in given)))
 
 
 @dataclass(frozen=True)
@@ -116,6 +109,9 @@ class ArrowSessions:
     def paired(self, models: Sequence[str]) -> Self:
         return replace(self, paired_on=tuple(models))
 
+    def gathered(self, values: Sequence[str]) -> Self:  # noqa: ARG002
+        return self
+
     def redraw(self, plan: Plan, test: Redraw) -> pa.Table:
         read = self._fields(plan.values)
         fields = read.table
@@ -128,25 +124,28 @@ class ArrowSessions:
     def _buckets(self, fields: _Fields, plan: Plan) -> Ints:
         if plan.clusters.within_person:
             return _people(fields.table)
-        clusters = fields.first_of(plan.clusters.fields)
+        names, buckets = plan.clusters.fields, partial(buckets_of, seed=plan.seed, by=plan.hash)
+        if names[0] != "session" and not fields.table[names[0]].null_count:
+            groups = fields.groups(names[0])  # which the first pass has found
+            return buckets(groups.values, plan.buckets)[groups.codes]
         if plan.clusters.complete:
-            return buckets_of(clusters.values.to_pylist(), plan.seed, plan.buckets)[clusters.codes]
-        ids = self._ids(fields, plan.clusters.fields, plan)
-        if not _count(clusters.values):  # every id is made up, and so differs from the others
-            return buckets_of(ids.to_pylist(), plan.seed, plan.buckets)
-        clusters = Groups.of(ids)
-        return buckets_of(clusters.values.to_pylist(), plan.seed, plan.buckets)[clusters.codes]
+            clusters = pc.coalesce(*(fields.table[name] for name in names))
+        else:
+            clusters = self._ids(fields, names, plan)
+        return buckets(clusters.combine_chunks(), plan.buckets)
 
     def _ids(self, fields: _Fields, names: Sequence[str], plan: Plan) -> pa.ChunkedArray:
         """Rows with none of `names` are numbered by content, never by position."""
         table, labels = fields.table, ["model", *self.columns.stratum_fields]
         known = pc.coalesce(*(table[name] for name in names))
-        keys = [np.asarray(known.is_valid(), np.int64), *(fields.groups(n).codes for n in labels)]
+        keys = [*(fields.groups(n).codes for n in labels), np.asarray(known.is_valid(), np.int64)]
         group = Groups.crossing(keys).codes
         ordering = (table[name] for name in ("time", *self.columns.number_fields(plan.values)))
         content = [np.asarray(column.fill_null(0)) for column in ordering if _count(column)]
-        facets = encode(table, list(self.columns.facet_fields))[1]
-        order = np.lexsort([facets, *reversed(content), group])
+        if self.columns.facet_fields:
+            content.append(encode(table, list(self.columns.facet_fields))[1])
+        # NumPy sorts small whole numbers by radix.
+        order = np.lexsort([_narrowed(key) for key in (*reversed(content), group)])
         sizes, number = np.bincount(group), np.empty_like(order)
         number[order] = np.arange(1, len(order) + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
         parts = [*(table[name] for name in labels), pa.array(number).cast(pa.large_string())]
@@ -230,6 +229,13 @@ def _count(column: pa.ChunkedArray | pa.Array) -> int:
     return int(len(column) - column.null_count)
 
 
+def _narrowed(numbers: Floats | Ints) -> Floats | Ints:
+    """The same numbers in 16 bits, if they fit."""
+    with np.errstate(invalid="ignore"):
+        short: Any = numbers.astype(np.int16)
+    return short if np.array_equal(short, numbers) else numbers
+
+
 def _as_ids(floats: pa.ChunkedArray) -> pa.ChunkedArray:
     """Whole numbers again, since pandas turns a column of them into floats once it has a gap."""
     floats = pc.if_else(pc.is_nan(floats), None, floats)
@@ -255,8 +261,8 @@ def _people(fields: pa.Table) -> Ints:
 def _repositories(fields: _Fields, plan: Plan) -> Ints:
     if not plan.by_repository:
         return np.zeros(len(fields.table), np.int64)
-    names = fields.groups("repository")
-    return buckets_of(names.values.fill_null("").to_pylist(), plan.seed, REPOSITORIES)[names.codes]
+    names = fields.table["repository"].fill_null("").combine_chunks()
+    return buckets_of(names, REPOSITORIES, seed=plan.seed, by=plan.hash)
 
 
 def _arithmetic(fields: pa.Table, end: int) -> Arithmetic:

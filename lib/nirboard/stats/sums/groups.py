@@ -34,10 +34,13 @@ class Groups:
     @classmethod
     def crossing(cls, keys: Iterable[Ints]) -> Self:
         """The combinations of some small numbers that occur. Each is known by one of its rows."""
-        first, *others = (key - key.min(initial=0) for key in keys)
+        first, *others = keys
+        first = first - first.min(initial=0)
         for key in others:
-            width = int(key.max(initial=0)) + 1
-            first = (_dense(first) if first.max(initial=0) > len(first) else first) * width + key
+            low, high = (int(key.min()), int(key.max())) if len(key) else (0, 0)
+            if low < high:
+                first = _dense(first) if first.max() > len(first) else first
+                first = first * (high - low + 1) + (key - low)
         codes = _dense(first)
         rows = np.empty(codes.max(initial=-1) + 1, np.int64)
         rows[codes] = np.arange(len(codes))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Final, Literal, Self
 
-from nirboard.config import StatisticsSettings
+from nirboard.config import ClusterHash, StatisticsSettings
 from nirboard.errors import InputError
 from nirboard.stats.metrics import PER_SESSION, Metrics
 from nirboard.stats.sums.covariates import Covariate, cuped_terms, make_covariates
@@ -77,6 +77,7 @@ class Plan:
     """Everything that a backend needs in order to sum sessions into cells."""
 
     seed: int
+    hash: ClusterHash
     buckets: int
     clusters: Clusters
     weights: SessionWeights
@@ -187,6 +188,7 @@ def make_plan(
     leads = [metrics.metrics[name].numerator for name in LEADS if name in metrics.metrics]
     plan = Plan(
         seed=settings.seed,
+        hash=settings.hash,
         buckets=settings.buckets,
         clusters=clusters,
         weights=_weights(first_pass, settings, window_end),

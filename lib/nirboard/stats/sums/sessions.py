@@ -88,6 +88,11 @@ class Columns:
     def id_fields(self) -> dict[str, str | None]:
         return {"user": self.user, "task": self.task, "session": self.session}
 
+    def names(self, values: Sequence[str]) -> list[str]:
+        """List every column, or entry of a map, that is read along with these `values`."""
+        fields = self.id_fields | self.label_fields | self.number_fields(values)
+        return list(filter(None, [self.model, self.time, self.repository, *fields.values()]))
+
     def number_fields(self, values: Sequence[str]) -> dict[str, str | None]:
         """Map the field of every number to the column that holds it, if any does."""
         named = {value_field(place): name for place, name in enumerate(values)}
@@ -162,6 +167,9 @@ class Sessions(Protocol):
 
     def paired(self, models: Sequence[str]) -> Self:
         """Keep the tasks that all of `models` ran. A model's repeats of a task share one mass."""
+
+    def gathered(self, values: Sequence[str]) -> "Sessions":
+        """Bring the sessions into memory, where a pass takes no job. They must fit there."""
 
     def redraw(self, plan: "Plan", test: "Redraw") -> pa.Table:
         """Apply `test.sums` to the pair's sessions, and add up the results by its keys."""
