@@ -65,10 +65,11 @@ test-s3: $(SEAWEED)/bin/weed
 $(SEAWEED)/bin/weed: | $(READY)
 	micromamba create --yes --quiet --prefix $(SEAWEED) --channel conda-forge seaweedfs
 
+# Every ratio in benchmarks/README.md. It takes about an hour on two cores, and 15 GB of disk.
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed
 
-# One run on a simulated week of 128,000 sessions. It needs 15 GB of disk.
+# Only the simulated week of 128,000 sessions, which is most of that.
 bench-week: $(READY)
 	$(BIN)/python -m benchmarks.speed week
 

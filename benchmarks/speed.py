@@ -1,9 +1,9 @@
 """`make bench`: the job's speed as ratios, each side measured in the same run.
 
-    python -m benchmarks.speed [--sessions N] [--rounds N] [PART...]
+    python -m benchmarks.speed [--sessions N] [--rounds N] [--logs FOLDER] [PART...]
 
-The parts are `stages`, `estimate`, `weeks`, `scale`, `small` and, only on request, `week`: one
-whole run on 128,000 sessions. All logs are simulated. benchmarks/README.md has the latest figures.
+The parts are `estimate`, `small`, `history` and `week`. All but `small` use simulated logs.
+benchmarks/README.md has the method and the latest figures.
 """
 
 import argparse
@@ -12,141 +12,92 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
-from functools import partial
+from functools import cached_property
 from pathlib import Path
-from statistics import median
 
-from pyspark.sql import functions as F
+from pyspark.sql import SparkSession
 
 from benchmarks import speed_estimate
-from benchmarks.speed_runs import Usage, add_week, run_job
+from benchmarks.speed_lakes import add_week, copy_back
+from benchmarks.speed_runs import RELEASE, ROOT, Usage, check_out, nirboard
 from nirboard.configuration import Configuration
-from nirboard.formats.native import FIELDS
-from nirboard.ingest.sources import find_sources
-from nirboard.lake.tables import EVENT
-from nirboard.lake.workspace import open_workspace
-from nirboard.monitor.settings import AlertSettings
-from nirboard.pipeline import weekly
-from nirboard.pipeline.prepare import prepare
-from nirboard.pipeline.signals import update_signals
 from nirboard.spark.session import open_session
 
-FULL_WEEK = 128_000
+PARTS = ("estimate", "small", "history", "week")
+
+_EARLIER_WEEKS = 20
+_HISTORY_SESSIONS = 10_000
+_STAGES = ("Reading and redacting the logs", "Finding signals in new sessions")
 
 
 class Bench:
-    def __init__(self, folder: Path, sessions: int, rounds: int) -> None:
-        self.folder, self.sessions, self.rounds = folder, sessions, rounds
-        self.config = Configuration.load()
-        self.spark = open_session(self.config.settings.spark)
-        self._first_week: Usage | None = None
-
-    def stages(self) -> None:
-        raw = self._raw("stages", 5 * self.sessions)
-        times = [
-            (
-                _seconds(self._parse, raw),
-                _seconds(self._prepare_and_score, raw, self._fresh("home")),
-            )
-            for _ in range(self.rounds + 1)
-        ]
-        parse, both = map(median, zip(*times[1:], strict=True))
-        _show(f"prepare + signals, {5 * self.sessions:,} sessions", both, "parse and write", parse)
+    def __init__(self, folder: Path, options: argparse.Namespace) -> None:
+        self.folder, self.options = folder, options
 
     def estimate(self) -> None:
         for job in speed_estimate.JOBS:
-            found = speed_estimate.measure(self.rounds, job=job)
-            ours, theirs = found["nirboard_seconds"], found["scipy_seconds"]
+            found = speed_estimate.measure(job=job)
             _say(
-                f"estimate, job {job}: {ours:.2f} CPU s; scipy, scaled up from "
-                f"{found['scipy_replicates_timed']} replicates: {theirs:.1f} CPU s; "
-                f"{found['ratio']:.0f} times faster"
+                f"estimate, job {job}: {found['nirboard_seconds']:.2f} s; scipy: "
+                f"{found['scipy_seconds']:.1f} s; {found['ratio']:.0f} times faster"
             )
-
-    def weeks(self) -> None:
-        first, lake = self.first_week(), self._fresh("ten weeks")
-        for number in range(10):
-            raw = self._raw("weeks", self.sessions, number)
-            self._prepare_and_score(raw, lake)
-        run_job(raw, lake)  # so that the gate has seen those weeks, as it would have
-        self._raw("weeks", self.sessions, 10)
-        eleventh = Usage.median(
-            run_job(raw, shutil.copytree(lake, self._fresh("home"))) for _ in range(self.rounds)
-        )
-        _show(
-            f"week 11, {self.sessions:,} sessions a week", eleventh.seconds, "week 1", first.seconds
-        )
-
-    def scale(self) -> None:
-        small, raw = self.first_week(), self._raw("tenfold", 10 * self.sessions)
-        large = Usage.median(run_job(raw, self._fresh("home")) for _ in range(self.rounds))
-        _show(f"{10 * self.sessions:,} sessions", large.seconds, "a tenth of them", small.seconds)
-        _say(f"  the Python driver holds {large.driver_mb:,.0f} MB, against {small.driver_mb:,.0f}")
-
-    def week(self) -> None:
-        raw = self._raw("full", FULL_WEEK)
-        self.spark.stop()
-        usage = run_job(raw, self._fresh("home"), echo=_say)
-        _say(f"{FULL_WEEK:,} sessions, from raw table to report: {usage}")
 
     def small(self) -> None:
-        raw, home = self._raw("small", 300), self._fresh("home")
-        jobs = self.spark.sparkContext._jsc.sc().dagScheduler().numTotalJobs
-        before = jobs()
-        with open_workspace(home, self.config) as workspace:
-            weekly.run_job(
-                workspace,
-                find_sources([str(raw)], home, self.config),
-                alerts=AlertSettings.shipped(),
+        if not (logs := self.options.logs.resolve()).is_dir():
+            _say(f"small: skipped, as there is no {logs}; give some logs with --logs")
+            return
+        rounds = [
+            (
+                self._first("run", logs),
+                self._first("run", logs, tree=self._release),
+                self._first("demo"),
             )
-        commits = len(list(home.glob("lake/*/_delta_log/*.json")))
-        _say(f"a first run on 300 sessions: {jobs() - before} Spark jobs, {commits} Delta commits")
-        ask = partial(
-            subprocess.run, [sys.executable, "-m", "nirboard", "--help"], capture_output=True
-        )
-        _say(f"--help: {median([_seconds(ask) for _ in range(self.rounds + 1)][1:]):.2f} s")
+            for _ in range(self.options.rounds)
+        ]
+        ours, released, demo = (Usage.median(runs).seconds for runs in zip(*rounds, strict=True))
+        _compare(f"run on {logs.name}", ours, RELEASE, released)
+        _compare("demo", demo, "that run", ours)
 
-    def first_week(self) -> Usage:
-        if self._first_week is None:
-            raw = self._raw("first", self.sessions)
-            runs = [run_job(raw, self._fresh("home")) for _ in range(self.rounds + 1)]
-            self._first_week = Usage.median(runs[1:])
-        return self._first_week
+    def history(self) -> None:
+        raw, home = self.folder / "weeks", self.folder / "years"
+        add_week(self._spark, raw, _HISTORY_SESSIONS, 0)
+        first = nirboard("run", raw, "--home", home)
+        copy_back(home, _EARLIER_WEEKS - 1)
+        add_week(self._spark, raw, _HISTORY_SESSIONS, 1)
+        later = nirboard("run", raw, "--home", home)
+        _say(f"the first week: {first}\nweek {_EARLIER_WEEKS + 1}: {later}")
+        _compare(f"week {_EARLIER_WEEKS + 1}", later.seconds, "the first", first.seconds)
 
-    def _parse(self, raw: Path) -> None:
-        """Spark alone: every field of the same JSON, written to Delta."""
-        schema = ", ".join(
-            f"{f.name} {f.dataType.simpleString()}" for f in EVENT if f.name in FIELDS
-        )
-        rows = self.spark.read.format("delta").load(str(raw))
-        parsed = rows.select(F.from_json("payload", schema).alias("event")).select("event.*")
-        parsed.write.format("delta").save(str(self._fresh("parsed")))
+    def week(self) -> None:
+        raw, sessions = self.folder / "week", self.options.sessions
+        add_week(self._spark, raw, sessions, 0)
+        ours = self._first("run", raw)
+        _say(f"{sessions:,} sessions: {ours}")
+        released = self._first("run", raw, tree=self._release)
+        _say(f"the same at {RELEASE}: {released}")
+        _compare("from raw table to report", ours.seconds, RELEASE, released.seconds)
+        copy = [sys.executable, "-m", "benchmarks.speed_baseline", raw, self.folder / "copy"]
+        copying = float(subprocess.check_output(copy, stderr=subprocess.DEVNULL).split()[-1])
+        _compare("prepare and signals", sum(map(ours.steps.get, _STAGES)), "Spark's copy", copying)
 
-    def _prepare_and_score(self, raw: Path, home: Path) -> None:
-        with open_workspace(home, self.config) as workspace:
-            prepare(workspace, find_sources([str(raw)], home, self.config))
-            update_signals(workspace)
+    def _first(self, *arguments: object, tree: Path = ROOT) -> Usage:
+        """Measure a command in a new home."""
+        place = Path(tempfile.mkdtemp(dir=self.folder))
+        usage = nirboard(*arguments, "--home", place / "home", tree=tree)
+        shutil.rmtree(place)
+        return usage
 
-    def _raw(self, name: str, sessions: int, number: int = 0) -> Path:
-        add_week(self.spark, self.folder / name, sessions, number)
-        return self.folder / name
+    @cached_property
+    def _release(self) -> Path:
+        return check_out(RELEASE, self.folder / RELEASE)
 
-    def _fresh(self, name: str) -> Path:
-        """A path not used before, since Spark remembers a table by its path."""
-        for used in self.folder.glob(f"{name} *"):
-            shutil.rmtree(used)
-        return self.folder / f"{name} {time.monotonic_ns()}"
-
-
-def _seconds(work: Callable[..., object], *paths: Path) -> float:
-    started = time.perf_counter()
-    work(*paths)
-    return time.perf_counter() - started
+    @cached_property
+    def _spark(self) -> SparkSession:
+        """It makes the logs, and is idle while anything is timed."""
+        return open_session(Configuration.load().settings.spark, workload="large")
 
 
-def _show(work: str, seconds: float, against: str, other: float) -> None:
+def _compare(work: str, seconds: float, against: str, other: float) -> None:
     _say(f"{work}: {seconds:.1f} s; {against}: {other:.1f} s; {seconds / other:.2f} times as long")
 
 
@@ -156,16 +107,16 @@ def _say(line: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "parts", nargs="*", default=["stages", "estimate", "weeks", "scale", "small"]
-    )
-    parser.add_argument("--sessions", type=int, default=1_500, help="in one week")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("parts", nargs="*", default=PARTS)
+    parser.add_argument("--sessions", type=int, default=128_000, help="in the large week")
+    parser.add_argument("--rounds", type=int, default=1, help="of the small runs")
+    parser.add_argument("--logs", type=Path, default=ROOT.parent / "shared/logs/intercode")
     options = parser.parse_args()
-    root = str(Path(__file__).resolve().parents[1])  # workers import the generator
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), root]))
+    if unknown := set(options.parts).difference(PARTS):
+        parser.error(f"no part is called {unknown.pop()}")
+    os.environ["PYTHONPATH"] = str(ROOT)  # workers import the generator
     with tempfile.TemporaryDirectory(prefix="nirboard-bench-") as folder:
-        bench = Bench(Path(folder), options.sessions, options.rounds)
+        bench = Bench(Path(folder), options)
         for part in options.parts:
             getattr(bench, part)()
 

@@ -1,69 +1,66 @@
-"""Simulated raw tables, and the time and memory that a whole `nirboard run` takes on one."""
+"""The time and memory that a whole command takes, in this tree or in the released one."""
 
+import compileall
+import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple, Self
 
 import psutil
-import pyarrow as pa
-from pyspark.sql import SparkSession
 
-from benchmarks.week import week
-from nirboard.spark.arrow import in_batches
-
-_SESSIONS_PER_FILE = 1_500
-_LATE_SHARE = 0.01
+ROOT = Path(__file__).resolve().parents[1]
+RELEASE = "a7d3c4b"
 
 
 class Usage(NamedTuple):
     seconds: float
     driver_mb: float  # the Python process that runs the command
     total_mb: float  # with the JVM and the Python workers
+    steps: dict[str, float]  # in seconds
 
     @classmethod
     def median(cls, runs: Iterable[Self]) -> Self:
-        return cls(*map(median, zip(*runs, strict=True)))
+        ordered = sorted(runs, key=lambda run: run.seconds)
+        return ordered[len(ordered) // 2]
 
     def __str__(self) -> str:
-        return "{:.0f} s; at most {:,.0f} MB in the Python driver, {:,.0f} MB in all".format(*self)
+        whole = "{:.0f} s; at most {:,.0f} MB in the Python driver, {:,.0f} MB in all".format(*self)
+        return "\n".join([whole, *(f"{s:8.0f} s  {step}" for step, s in self.steps.items())])
 
 
-def add_week(spark: SparkSession, table: Path, sessions: int, number: int) -> None:
-    """The last hundredth of each file's events comes a week late, so old sessions are touched."""
-    parts = max(2, sessions // _SESSIONS_PER_FILE)
-
-    def split(number: int, part: int) -> tuple[list[bytes], list[bytes]]:
-        records = list(week(sessions, number=number, part=part, parts=parts))
-        cut = round(len(records) * (1 - _LATE_SHARE))
-        return records[:cut], records[cut:]
-
-    def write(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for part in (part for batch in batches for part in batch["id"].to_pylist()):
-            late = split(number - 1, part)[1] if number else []
-            for records in in_batches([*late, *split(number, part)[0]]):
-                yield pa.record_batch([pa.array(records, pa.string())], ["payload"])
-
-    rows = spark.range(parts, numPartitions=parts).mapInArrow(write, "payload string")
-    rows.write.format("delta").mode("append").save(str(table))
+def check_out(commit: str, folder: Path) -> Path:
+    """Unpack a commit of this repository. It runs on this environment's packages."""
+    folder.mkdir()
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+    compileall.compile_dir(folder / "lib", quiet=1)
+    return folder
 
 
-def run_job(raw: Path, home: Path, echo: Callable[[str], None] = lambda _: None) -> Usage:
-    command = [sys.executable, "-m", "nirboard", "run", raw, "--home", home]
-    started, said = time.perf_counter(), ""
+def nirboard(*arguments: object, tree: Path = ROOT) -> Usage:
+    """Run a command as a process of its own, and time each step that it announces."""
+    command = [sys.executable, "-m", "nirboard", *map(str, arguments)]
+    environment = os.environ | {"PYTHONPATH": str(tree / "lib")}
     pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with psutil.Popen(command, text=True, **pipes) as driver, ThreadPoolExecutor() as pool:
+    started = time.perf_counter()
+    with (
+        psutil.Popen(command, text=True, env=environment, **pipes) as driver,
+        ThreadPoolExecutor() as pool,
+    ):
         peaks = pool.submit(_peaks, driver)
-        for said in driver.stderr:
-            echo(f"{time.perf_counter() - started:6.0f} s  {said.rstrip()}")
+        said = [(time.perf_counter(), line.rstrip()) for line in driver.stderr]
         if driver.wait():
-            raise SystemExit(f"the run failed: {said}")
-        return Usage(time.perf_counter() - started, *peaks.result())
+            raise SystemExit(f"the command failed: {said[-1][1]}")
+        ended = time.perf_counter()
+    starts = [(when, line[:-3]) for when, line in said if line.endswith("...")]
+    steps = {step: until - since for (since, step), (until, _) in pairwise([*starts, (ended, "")])}
+    return Usage(ended - started, *peaks.result(), steps)
 
 
 def _peaks(driver: psutil.Process) -> tuple[float, float]:

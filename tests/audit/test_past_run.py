@@ -49,3 +49,10 @@ def test_a_later_redaction_is_found_in_the_audit_log(tmp_path):
     with (tmp_path / InHome.AUDIT).open("a") as log:
         log.write('{"time": "20')
     assert last_use(tmp_path, "redact") >= last_use(tmp_path, "evidence")
+
+
+def test_a_run_that_recorded_no_hash_is_made_again_with_sha256():
+    record = TODAY.for_the_record()
+    assert recorded_settings(record, TODAY.settings).statistics.hash == "murmur3"
+    del record["statistics"]["hash"]
+    assert recorded_settings(record, TODAY.settings).statistics.hash == "sha256"

@@ -11,6 +11,7 @@ from pyarrow import fs
 
 from tests.cluster import corpus
 from tests.cluster.processes import LOOPBACK, driver, environment, free_ports, running, until
+from tests.cluster.standalone import standalone
 from tests.command import everything_under
 
 pytestmark = pytest.mark.cluster
@@ -131,3 +132,17 @@ def test_no_credential_is_stored_or_shown(story):
     outcomes = (story.denied, story.locked_out, story.run, story.rerun, story.forgot)
     seen = everything_under(story.before) + everything_under(story.home) + repr(outcomes)
     assert not [text for text in (ACCESS, SECRET, WRONG, *corpus.never_stored()) if text in seen]
+
+
+def test_a_cluster_with_its_logs_and_its_lake_on_s3_gives_the_rows_of_a_local_run(
+    store, local, tmp_path
+):
+    on_s3 = settings(store) | {"lake": {"location": "s3a://lake/of-a-cluster"}}
+    with standalone(tmp_path) as cluster:
+        on_s3["spark"] = {"master": cluster.master, "conf": on_s3["spark"]["conf"] | cluster.conf()}
+        with driver(tmp_path / "driver", on_s3, PYSPARK_PYTHON=cluster.python) as nirboard:
+            nirboard("run", SOURCE)
+    assert corpus.results(download(store, tmp_path / "copy") / "lake/of-a-cluster") == local
+    logged = "".join(log.read_text() for log in cluster.folder.glob("work-*/*/*/std*"))
+    assert "CoarseGrainedExecutorBackend" in logged
+    assert SECRET not in logged

@@ -1,6 +1,6 @@
 """A lake in memory, under the rules of the product.
 
-`MemoryLake` stands in for Spark's joins alone: it hands `revise` what `ingest/copies.py` does.
+`MemoryLake` stands in for Spark's joins alone: it hands `revise` what `copies.py` does.
 """
 
 from collections import defaultdict
@@ -10,9 +10,9 @@ from pathlib import Path
 from nirboard.config import ConfigFiles
 from nirboard.events import IGNORED, REJECTED
 from nirboard.formats import files
-from nirboard.ingest.coverage import HourCount
-from nirboard.ingest.revision import SoundRead, revise
-from nirboard.ingest.sketches import LoggedCopy, Sketch, StoredEvent
+from nirboard.ingest.storing.coverage import HourCount
+from nirboard.ingest.storing.revision import SoundRead, revise
+from nirboard.ingest.storing.sketches import LoggedCopy, Sketch, StoredEvent
 from nirboard.local.decoder import Decoder, Decoding
 from nirboard.privacy import Key, RedactionRules
 

@@ -7,8 +7,8 @@ from nirboard.errors import ConfigError, InputError
 from nirboard.events import IGNORED
 from nirboard.formats import files
 from nirboard.formats.records import UNDECODABLE
-from nirboard.ingest.copies import copies_in, unseen
 from nirboard.ingest.decode import file_events, table_events
+from nirboard.ingest.storing.copies import copies_in, unseen
 from nirboard.local.decoder import Decoding
 from nirboard.privacy import Key, RedactionRules
 from nirboard.spark.faults import scrubbed

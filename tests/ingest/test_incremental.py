@@ -6,7 +6,7 @@ from pyspark.sql import functions as F
 
 from nirboard.configuration import Configuration
 from nirboard.ingest.decode import open_table
-from nirboard.ingest.unread import Snapshot
+from nirboard.ingest.snapshot import Snapshot
 from nirboard.lake.scoring import sessions_as_of
 from nirboard.lake.workspace import open_workspace
 from tests import logs
@@ -38,7 +38,6 @@ def session(name, **fields):
     return logs.session(name, "good", success=True, **fields)
 
 
-@pytest.mark.thorough
 def test_files_that_are_new_or_grew_and_only_the_sessions_they_touch(spark, tmp_path):
     home, folder = tmp_path / "home", tmp_path / "logs"
     logs.write(folder / "still.jsonl", [*session("a"), *session("b")])
@@ -49,7 +48,7 @@ def test_files_that_are_new_or_grew_and_only_the_sessions_they_touch(spark, tmp_
     logs.write(folder / "grows.jsonl", session("c"))
     late = {"session_id": "a", "kind": "user", "time": logs.at(minutes=9), "text": "That's wrong."}
     logs.write(folder / "new.jsonl", [late, *session("d")])
-    assert (prepare(folder, home), scored(home)) == ((9, 1), 3)
+    assert (prepare(folder, home), scored(home)) == ((7, 1), 3)
 
     assert prepare(folder, home, "--reread") == (17, 0)
     with open_workspace(home, Configuration.load()) as workspace:

@@ -5,6 +5,8 @@ from random import Random
 import pytest
 
 from nirboard.ingest.origins import in_brief, origin_of
+from nirboard.ingest.storing.revision import SoundRead, revise
+from nirboard.ingest.storing.sketches import Holder, LoggedCopy, StoredEvent
 from nirboard.privacy import DEMO_KEY
 from tests import logs
 from tests.formats.requests import shapes as requests
@@ -160,3 +162,16 @@ def test_a_folder_holds_its_files_and_not_its_namesakes():
 def test_many_sources_in_one_folder_are_counted():
     days = [f"/logs/{day}" for day in range(9)]
     assert in_brief([*days, "main.raw", "/other/a"]) == ["main.raw", "9 in /logs", "/other/a"]
+
+
+@pytest.mark.parametrize(("time", "is_replaced"), [(4, True), (5, False), (6, False)])
+def test_the_new_lines_of_a_file_outrank_its_earlier_ones_only_as_they_would_in_a_whole_read(
+    time, is_replaced
+):
+    both = {"id": 1, "kind": "user", "format": "native", "thread": "s"}
+    row = StoredEvent(**both, time=5, revision=1, line=1, batch=1, holders=[Holder("log/", 1, 1)])
+    copy = LoggedCopy(
+        **both, time=time, revision=2, line=9, origin="log/", stamp=2, rank=1, is_picked=True
+    )
+    changes = revise([row], [copy], SoundRead(batch=2, resumed={"log/"}))
+    assert [change.content for change in changes] == [copy] * is_replaced

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from nirboard.errors import InputError, LakeError
-from nirboard.lake.lease import Lease, Terms
+from nirboard.lake.locking.lease import Lease, Terms
 
 LASTING = Terms(renewal=0.02, surrender=60, expiry=90)
 BRIEF = Terms(renewal=0.02, surrender=0.5, expiry=60)

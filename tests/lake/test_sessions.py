@@ -3,10 +3,18 @@
 import random
 
 import pytest
+from pyspark.sql import functions as F
 
 from nirboard.events import Event
 from nirboard.identity import thread_of
-from nirboard.lake.sessions import outline_sessions, update_links, with_sessions
+from nirboard.lake.reach import reach_of
+from nirboard.lake.sessions import (
+    linked_events,
+    outline_sessions,
+    update_links,
+    update_links_in,
+    with_sessions,
+)
 from nirboard.lake.tables import EVENT, Lake, frame_of
 from nirboard.signals.sessionize import sessionize
 
@@ -90,6 +98,32 @@ def test_spark_agrees(spark, tmp_path):
     placed = with_sessions(events, update_links(Lake(spark, f"file:{tmp_path}"), events, 30))
     rows = placed.join(outline_sessions(placed), "session", "left_semi").collect()
     assert sorted((row.text, row.session) for row in rows) == sorted(SESSION_OF.items())
+
+
+def test_late_events_are_linked_within_their_reach_as_the_whole_lake_would_be(spark, tmp_path):
+    """Between them they join forks, merge two stretches, dispute a request and find a copy."""
+    late = ["fork's header", "within the gap", "second claim", "its copy", "rating of that call"]
+    lake, named = Lake(spark, f"file:{tmp_path}"), EVENTS[: len(CASES)]
+    events = frame_of(spark, named, EVENT)
+    lake.append("events", events.where(~F.col("text").isin(late)).withColumn("batch", F.lit(1)))
+    update_links(lake, lake.accepted(), 30)
+    lake.append("events", events.where(F.col("text").isin(late)).withColumn("batch", F.lit(2)))
+
+    reach = reach_of(lake.accepted(), after=1)
+    update_links_in(lake, reach, 30)
+
+    placed = linked_events(lake)
+    rows = placed.join(outline_sessions(placed), "session", "left_semi").collect()
+    whole = sessionize(named, gap_minutes=30)
+    assert {row.text: row.session for row in rows} == {
+        member.text: name for name, members in whole.items() for member in members
+    }
+    reached = {row.text for row in reach.events(lake.accepted()).collect()}
+    assert CASES.keys() - reached == {
+        *("other user", "thumb before anything", "lone request", "rating of lone"),
+        *("bill with no messages", "rating of nothing", "commits", "fate of that"),
+        "lone interrupt",
+    }
 
 
 @pytest.mark.parametrize("name", list(CASES)[:10])

@@ -22,6 +22,30 @@ def test_credentials_stay_off_the_command_line_and_reach_the_session():
     assert tuning.for_session(launch, own, cores=2, jars=JARS).items() >= own.items()
 
 
+@pytest.mark.parametrize(
+    ("new", "stored", "workload"),
+    [
+        (10**6, 0, "small"),
+        (0, 10**9, "medium"),
+        (None, 0, "medium"),
+        (10**6, None, "medium"),
+        (10**10, None, "large"),
+    ],
+)
+def test_spark_is_set_up_by_the_size_of_the_work(new, stored, workload):
+    assert tuning.workload_of(new, stored) == workload
+    launch = tuning.at_launch(None, {}, workload)
+    conf = tuning.for_session(launch, {}, cores=2, jars=JARS, workload=workload)
+    is_optimising = "TieredStopAtLevel" not in launch["spark.driver.extraJavaOptions"]
+    assert is_optimising == (workload == "large")
+    assert ("spark.sql.codegen.wholeStage" in conf) == (workload == "small")
+
+
+def test_a_cluster_keeps_sparks_own_ways_however_small_the_work():
+    conf = tuning.for_session({"spark.master": "yarn"}, {}, cores=2, jars=JARS, workload="small")
+    assert "spark.sql.adaptive.enabled" not in conf
+
+
 def test_a_sites_settings_are_kept_or_added_to():
     site = {
         "spark.master": "yarn",

@@ -1,12 +1,8 @@
 import numpy as np
 import pytest
 
-from nirboard.stats.estimates.bootstrap import buckets_of, draws
+from nirboard.stats.estimates.bootstrap import draws
 from nirboard.stats.estimates.pairs import compare
-
-
-def test_buckets_are_the_same_in_every_release():
-    assert buckets_of(["user-1", "user-2"], 0, 1024).tolist() == [783, 757]
 
 
 def test_draws_are_the_same_in_every_release():

@@ -25,6 +25,8 @@ from nirboard.simulate import Simulation
 from nirboard.simulate.story import plot
 from nirboard.tracking.store import local_uri
 
+_SESSION_BYTES = 10_000  # of simulated logs, roughly
+
 
 def run_demo(
     home: Path,
@@ -34,7 +36,8 @@ def run_demo(
     show: Callable[[RunResult], None] | None = None,
 ) -> RunResult:
     """Run the job once, on a simulation's logs."""
-    with demo_workspace(home, config, progress) as workspace:
+    size = simulation.sessions * _SESSION_BYTES
+    with demo_workspace(home, config, progress, size) as workspace:
         logs, truth = write_logs(home, simulation, progress)
         sources = find_sources([str(logs)], home, workspace.config)
         alerts = AlertSettings.shipped()
@@ -42,11 +45,14 @@ def run_demo(
 
 
 @contextmanager
-def demo_workspace(home: Path, config: Configuration, progress: Progress) -> Iterator[Workspace]:
+def demo_workspace(
+    home: Path, config: Configuration, progress: Progress, input_bytes: int | None = None
+) -> Iterator[Workspace]:
     """Without an earlier demo's sessions and decisions, which would blur this one's."""
     refuse_a_teams_home(home)
     refuse_other_files(raw_logs_of(home))
-    with open_workspace(home, _confined(config, home.resolve()), progress) as workspace:
+    confined = _confined(config, home.resolve())
+    with open_workspace(home, confined, progress, input_bytes=input_bytes) as workspace:
         if check_key(workspace.lake, DEMO_KEY):
             for table in (workspace.home / InHome.LAKE).glob("*/"):
                 shutil.rmtree(table)

@@ -11,7 +11,7 @@ from nirboard.formats.containers import delimited, documents, lines
 from nirboard.formats.containers.chunks import Chunk, Item
 from nirboard.formats.containers.forms import LOG_SUFFIXES, form_of, refusal, unpacked
 from nirboard.formats.containers.mapping import Mapping
-from nirboard.formats.containers.packing import size_of
+from nirboard.formats.containers.packing import is_compressed, size_of
 from nirboard.formats.containers.spelling import Spelling
 from nirboard.formats.listing import Listing, find_logs, is_delta_table, is_glob
 from nirboard.formats.neighbours import survey
@@ -20,10 +20,12 @@ from nirboard.formats.records import BESIDE, STAND_INS, Record
 __all__ = [
     "CHUNK_BYTES", "LOG_SUFFIXES", "Chunk", "Item", "Listing", "check_settings", "find_logs",
     "is_delta_table", "is_glob", "opening", "read_records", "split", "split_all", "stored_name",
-    "survey",
+    "survey", "unpacked_size",
 ]  # fmt: skip
 
 CHUNK_BYTES = 32 * 2**20
+#: A compressed file is taken to hold this many times its size.
+PACKING = 10
 
 _OPENING_BYTES = 2**16
 
@@ -36,6 +38,11 @@ def check_settings(settings: SourceSettings) -> None:
 def stored_name(path: str, settings: SourceSettings) -> str:
     """A path as tables and reports may hold it: without the user that `user_from` finds in it."""
     return Mapping(settings).without_user(path).encode(errors="replace").decode()
+
+
+def unpacked_size(path: Path) -> int:
+    """Guess how many bytes of records a file holds."""
+    return size_of(path) * (PACKING if path.suffix == ".parquet" or is_compressed(path) else 1)
 
 
 def split(path: Path, chunk_bytes: int = CHUNK_BYTES) -> Iterator[Chunk]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -52,22 +51,25 @@ def find_sources(arguments: Sequence[str], home: Path, config: Configuration) ->
     return [*tables.values(), logs] if logs.paths else list(tables.values())
 
 
-def new_bytes(sources: Sequence[Source], home: Path, config: Configuration) -> int:
-    """Guess how much there is to read: the size of the local files written since the last read."""
+def new_bytes(sources: Sequence[Source], home: Path, config: Configuration) -> int | None:
+    """Guess how much there is to read, from the files that were written since the last read.
+
+    None if a source lies elsewhere, or a file is not at hand: reading it will say what is wrong.
+    """
+    if any(isinstance(s, SourceTable) and not Path(s.name).is_absolute() for s in sources):
+        return None
     lake = lake_folder(home, config)
-    reads = [path.stat().st_mtime for path in lake.glob("reads/_delta_log")] if lake else []
-    size = 0
-    for path in chain.from_iterable(map(_local_files, sources)):
-        with suppress(OSError):  # reading it will say what is wrong
-            status = path.stat()
-            size += status.st_size if status.st_mtime > max(reads, default=0) else 0
-    return size
+    try:
+        reads = [log.stat().st_ctime for log in lake.glob("reads/_delta_log")] if lake else []
+        paths = chain.from_iterable(map(_files_of, sources))
+        new = (path for path in paths if path.stat().st_ctime > max(reads, default=0))
+        return sum(map(files.unpacked_size, new))
+    except OSError:
+        return None
 
 
-def _local_files(source: Source) -> Iterable[Path]:
-    if isinstance(source, SourceFiles):
-        return source.paths
-    return Path(source.name).rglob("*.parquet") if Path(source.name).is_absolute() else ()
+def _files_of(source: Source) -> Iterable[Path]:
+    return source.paths if isinstance(source, SourceFiles) else Path(source.name).rglob("*.parquet")
 
 
 def _table(argument: str, config: Configuration) -> SourceTable | None:

@@ -16,14 +16,18 @@ _CHANGING = ("thread", *JOINING_IDS)
 
 
 def unite_ids(
-    lake: Lake, read: DataFrame, key: Key, before_renaming: Callable[[DataFrame], None]
+    lake: Lake,
+    stored: DataFrame,
+    read: DataFrame,
+    key: Key,
+    before_renaming: Callable[[DataFrame], None],
 ) -> DataFrame:
-    """Rename the stored ids that a read has renamed, and return the read with the lake's names.
+    """Rename the `stored` ids that a read has renamed, and return the read with the lake's names.
 
     `before_renaming` is given each stored id that will change, beside its new name. The read is
     evaluated several times, so persist it first.
     """
-    stored, fresh = lake.read("events"), _renamed_in(read)
+    fresh = _renamed_in(read)
     if has_fresh := fresh.count():  # `isEmpty` would decode one partition at a time
         if not (names := _new_names(stored, fresh, key)).isEmpty():
             before_renaming(names.toDF("old", "new"))

@@ -11,9 +11,10 @@ from pyspark.sql import SparkSession
 
 from nirboard.configuration import Configuration
 from nirboard.errors import LakeError
+from nirboard.formats.files import unpacked_size
 from nirboard.home import InHome
 from nirboard.lake import catalog, memory
-from nirboard.lake.locks import leased, locked, locked_by_jvm
+from nirboard.lake.locking.locks import leased, locked, locked_by_jvm
 from nirboard.lake.tables import KEY_FINGERPRINT, Lake, on_disk
 from nirboard.lake.upgrade.migration import migrate
 from nirboard.privacy import DEMO_KEY, Key, load_key
@@ -24,6 +25,7 @@ from nirboard.spark.faults import scrubbed
 from nirboard.spark.pace import paced
 from nirboard.spark.session import borrowed, open_session
 from nirboard.spark.storage import Folder, jvm_of, refuse_credentials
+from nirboard.spark.tuning import Workload, workload_of
 
 URI = re.compile(r"[a-z][a-z0-9+.-]+:/")
 
@@ -62,13 +64,13 @@ def open_workspace(
     *,
     create: bool = True,
     sources: Sequence[str] = (),
-    input_bytes: int = 0,
+    input_bytes: int | None = None,
     spark: SparkSession | None = None,
 ) -> Iterator[Workspace]:
     """Lock the lake and open it, in the given Spark session, else the running one, else a new one.
 
     `sources` are as the user named them, so that Spark can start with the clients that they need.
-    `input_bytes` is about how much of them is new.
+    `input_bytes` is about how much of them is new, unpacked, if that is known.
     """
     home, progress = home.resolve(), progress or Progress()
     settings, folder = config.settings.lake, lake_folder(home, config)
@@ -85,7 +87,8 @@ def open_workspace(
     with locked(folder or home), ExitStack() as held:
         _warn_of_home(home, progress, lake_is_elsewhere=create and not folder)
         with progress.step("Starting Spark"), scrubbed("Starting Spark"):
-            spark = spark or _spark(config, addresses, input_bytes)
+            stored = _stored_bytes(folder) if folder and not events else None
+            spark = spark or _spark(config, addresses, workload_of(input_bytes, stored))
             held.enter_context(borrowed(spark))
             held.enter_context(locked_by_jvm(spark, folder or home))
             root = catalog.folder_of(spark, schema) if schema else location
@@ -152,10 +155,14 @@ def _warn_of_home(home: Path, progress: Progress, *, lake_is_elsewhere: bool) ->
         )
 
 
-def _spark(config: Configuration, addresses: Sequence[str], input_bytes: int) -> SparkSession:
+def _stored_bytes(lake: Path) -> int:
+    return sum(map(unpacked_size, lake.glob("events/*/*.parquet")))
+
+
+def _spark(config: Configuration, addresses: Sequence[str], workload: Workload) -> SparkSession:
     """A platform's own session may reach storage in ways of its own, so only ours is checked."""
     is_ours = SparkSession.getActiveSession() is None
-    spark = open_session(config.settings.spark, addresses, input_bytes)
+    spark = open_session(config.settings.spark, addresses, workload)
     if is_ours:
         for address in addresses if jvm_of(spark) else ():
             Folder(spark, address).exists()  # later, Delta's errors would hide the cause

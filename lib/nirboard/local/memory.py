@@ -16,7 +16,6 @@ from nirboard.config import Settings, SourceSettings
 from nirboard.errors import InputError
 from nirboard.events import ASIDE_KINDS, IGNORED, REPLY_KINDS, VERDICT_KINDS, Event
 from nirboard.formats import files
-from nirboard.formats.containers.packing import is_compressed, size_of
 from nirboard.local.census import Census
 from nirboard.local.decoder import Decoder, Decoding
 from nirboard.local.losses import note_skipped
@@ -29,8 +28,6 @@ from nirboard.signals.tasks.attendance import attend_by_habit
 #: What fits in memory: so many bytes of files, and so many events once they are unpacked.
 MOST_BYTES: Final = 500 * 10**6
 MOST_EVENTS: Final = 2_000_000
-#: A compressed file is taken to hold this many times its size.
-PACKING: Final = 10
 
 _CHUNK_BYTES: Final = 4 * 2**20
 # Below these, starting other processes takes longer than the work.
@@ -58,7 +55,7 @@ class DecodedLogs:
         return list(self._events.values())
 
     def add(self, event: Event) -> None:
-        """Keep an event unless it is a copy. It is the twin of `ingest.copies.unseen`."""
+        """Keep an event unless it is a copy. It is the twin of `ingest.storing.copies.unseen`."""
         if event.kind == IGNORED:
             return
         if identity.can_recur(event):
@@ -92,9 +89,11 @@ def decode_files(
 ) -> DecodedLogs:
     """Decode and redact log files. It refuses more than fits in memory."""
     surveyed = files.survey(paths)
-    size = sum(map(_unpacked_size, surveyed))
+    size = sum(map(files.unpacked_size, surveyed))
     if size > MOST_BYTES:
-        raise _too_large(f"{MOST_BYTES // 10**6} MB (a compressed file counts {PACKING} times)")
+        raise _too_large(
+            f"{MOST_BYTES // 10**6} MB (a compressed file counts {files.PACKING} times)"
+        )
     chunks = files.split_all(surveyed, _CHUNK_BYTES)
     decode, logs = partial(_decode, decoding, settings.source), DecodedLogs()
     for events, census in _on_every_core(decode, chunks, is_worth_it=size > _BYTES_TO_SHARE):
@@ -124,10 +123,6 @@ def formats_of(events: Sequence[Event]) -> set[str]:
     """Name the readers whose `assemble` a session's events must pass through."""
     replying = {event.format or "" for event in events if event.kind in REPLY_KINDS}
     return replying or {event.format or "" for event in events if event.kind not in ASIDE_KINDS}
-
-
-def _unpacked_size(path: Path) -> int:
-    return size_of(path) * (PACKING if path.suffix == ".parquet" or is_compressed(path) else 1)
 
 
 def _on_every_core(

@@ -22,9 +22,9 @@ from nirboard.errors import InputError
 from nirboard.events import IGNORED, REJECTED, VERDICT_KINDS
 from nirboard.ingest.decode import censuses
 from nirboard.ingest.log_files import SourceFiles, describe_skipped
-from nirboard.ingest.revision import SoundRead
 from nirboard.ingest.sources import Source
-from nirboard.ingest.store import store_events, store_new, store_rejections
+from nirboard.ingest.storing.revision import SoundRead
+from nirboard.ingest.storing.store import store_events, store_new, store_rejections
 from nirboard.ingest.unread import Scan, SourceScanner
 from nirboard.ingest.where import pick_sessions
 from nirboard.lake import memory
@@ -32,6 +32,7 @@ from nirboard.lake.forgotten import add_forgotten, found_by, mark_forgotten
 from nirboard.lake.reads import Bookmark, Done, Read, held_back, load_reads, record_reads
 from nirboard.lake.renamed import unite_ids
 from nirboard.lake.sessions import linked_events
+from nirboard.lake.tables import STORED, frame_of
 from nirboard.lake.workspace import Workspace, check_key, remember
 from nirboard.local.census import Census
 from nirboard.local.losses import note_skipped
@@ -116,7 +117,9 @@ class _Intake:
             return rows.persist(StorageLevel.DISK_ONLY)
 
         lake = self.workspace.lake
-        events = unite_ids(lake, kept(events), self.key, partial(before_renaming, self.workspace))
+        stored = frame_of(lake.spark, [], STORED) if self.is_empty else lake.read("events")
+        on_renaming = partial(before_renaming, self.workspace)
+        events = unite_ids(lake, stored, kept(events), self.key, on_renaming)
         if lake.exists("forgotten"):
             newly_forgotten = Observation()
             marked = mark_forgotten(events, lake.read("forgotten"), newly_forgotten)

@@ -44,7 +44,7 @@ def run_signals(workspace: Workspace, *, rescore: bool = True) -> int:
     scored = update_signals(workspace)
     after_scoring(workspace, key)
     with scrubbed("Noting what is scored"):  # only now, since erasing text rewrites files
-        mark_scored(workspace.lake, _rules(workspace))
+        mark_scored(workspace.lake, rules_of(workspace))
     return scored
 
 
@@ -77,7 +77,7 @@ def update_signals(workspace: Workspace, *, apply_new_rules: bool = True) -> int
     with workspace.step("Finding signals in new sessions"):
         if lake.key_fingerprint() is None:
             raise no_lake(lake.location)
-        if (batch := scored_until(lake, _rules(workspace))) is None:
+        if (batch := scored_until(lake, rules_of(workspace))) is None:
             scored = _update(workspace, None, apply_new_rules=apply_new_rules)
         elif batch < newest_batch(lake):
             reach = reach_of(lake.accepted(), after=batch)
@@ -86,8 +86,8 @@ def update_signals(workspace: Workspace, *, apply_new_rules: bool = True) -> int
     return scored
 
 
-def _rules(workspace: Workspace) -> str:
-    """All in the configuration that the rows of a session depend on."""
+def rules_of(workspace: Workspace) -> str:
+    """Digest all in the configuration that the rows of a session depend on."""
     config = workspace.config
     guide = review_settings(config.files).labels if workspace.lake.exists("labels") else {}
     meanings = {name: (label.signal, label.cause) for name, label in guide.items()}

@@ -28,12 +28,11 @@ _SECONDS_TO_CANCEL = 5
 
 
 def open_session(
-    settings: SparkSettings, addresses: Sequence[str] = (), input_bytes: int = 0
+    settings: SparkSettings, addresses: Sequence[str] = (), workload: tuning.Workload = "medium"
 ) -> SparkSession:
     """Returns the running session, else one on the server in `SPARK_REMOTE`, else a new one.
 
-    A new one has the jars that it needs to read Delta and `addresses`, and a JVM that suits
-    `input_bytes`.
+    A new one has the jars that it needs to read Delta and `addresses`, and suits `workload`.
     """
     _silence_query_logs()
     if running := SparkSession.getActiveSession():
@@ -42,7 +41,7 @@ def open_session(
     own = {name: str(to_str(value)) for name, value in settings.conf.items()}
     if not (remote := os.environ.get(ADDRESS_VARIABLE)):
         os.environ.pop(ADDRESS_VARIABLE, None)  # Spark would take an empty one for an address
-        spark = _start(settings, own, addresses, input_bytes)
+        spark = _start(settings, own, addresses, workload)
     elif settings.master:
         raise ConfigError(f"both {ADDRESS_VARIABLE} and a master are set; keep one of them")
     else:
@@ -91,12 +90,14 @@ def _is_no_interruption(record: logging.LogRecord) -> bool:
 
 
 def _start(
-    settings: SparkSettings, own: tuning.Conf, addresses: Sequence[str], input_bytes: int
+    settings: SparkSettings, own: tuning.Conf, addresses: Sequence[str], workload: tuning.Workload
 ) -> SparkSession:
-    jvm = _jvm(tuning.at_launch(settings.master, own, input_bytes))
+    jvm = _jvm(tuning.at_launch(settings.master, own, workload))
     jars = _add_libraries(jvm, settings.jars, addresses)
     cores = jvm.Runtime.getRuntime().availableProcessors()  # unlike Python's, a container's share
-    conf = tuning.for_session(dict(SparkConf().getAll()), own, cores=cores, jars=jars)
+    conf = tuning.for_session(
+        dict(SparkConf().getAll()), own, cores=cores, jars=jars, workload=workload
+    )
     with _starting(conf["spark.master"]):
         spark = SparkSession.builder.config(map=dict(conf)).getOrCreate()
     if threading.current_thread() is threading.main_thread():

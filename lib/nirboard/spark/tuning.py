@@ -6,9 +6,12 @@ import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Final
+from typing import Final, Literal
 
 Conf = Mapping[str, str]
+
+#: How much a command has to get through, which decides how Spark is set up on one machine.
+Workload = Literal["small", "medium", "large"]
 
 _SECRET: Final = r"(?i)secret|password|token|access[.]?key|nirboard_key|[.]key\b"
 
@@ -50,8 +53,8 @@ _ANYWHERE: Final = {
     **_FEWER_TASKS,
 }
 
-#: From this much input on, a run is long enough for Java's optimising compiler to pay.
-LARGE_INPUT_BYTES: Final = 512 * 2**20
+_MOST_SMALL_BYTES: Final = 64 * 2**20
+_LEAST_LARGE_BYTES: Final = 2 * 2**30
 
 # A run loads 20,000 classes. They are Spark's own, and would each be verified, and set off one full
 # collection after another.
@@ -63,24 +66,43 @@ _ANY_JVM: Final = (
 _SHORT_RUN: Final = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 _LONG_RUN: Final = "-XX:+UseParallelGC"
 
+# On a few rows, compiling a query, or replanning it after each stage, takes longer than it saves.
+_FEW_ROWS: Final = {
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.adaptive.enabled": "false",
+}
 
-def at_launch(master: str | None, own: Conf, input_bytes: int = 0) -> Conf:
+
+def workload_of(new_bytes: int | None, stored_bytes: int | None) -> Workload:
+    """Judge a command by its input and its lake, unpacked. None stands for an unknown size."""
+    if new_bytes is not None and new_bytes >= _LEAST_LARGE_BYTES:
+        return "large"
+    if new_bytes is None or stored_bytes is None:
+        return "medium"
+    return "small" if new_bytes + stored_bytes <= _MOST_SMALL_BYTES else "medium"
+
+
+def at_launch(master: str | None, own: Conf, workload: Workload = "medium") -> Conf:
     """What goes on the JVM's command line, which every account on the machine can read."""
     public = {name: value for name, value in own.items() if not _may_be_secret(name, value)}
     master = master or own.get("spark.master", "local[*]")
-    flags = f"{_ANY_JVM} {_LONG_RUN if input_bytes >= LARGE_INPUT_BYTES else _SHORT_RUN}"
+    flags = f"{_ANY_JVM} {_LONG_RUN if workload == 'large' else _SHORT_RUN}"
     local = {"spark.driver.memory": "4g", "spark.driver.extraJavaOptions": flags}
     jvm = local if master.startswith("local") else {}
     return {"spark.app.name": "nirboard", **jvm, **public, "spark.master": master}
 
 
-def for_session(site: Conf, own: Conf, *, cores: int, jars: Sequence[Path]) -> Conf:
+def for_session(
+    site: Conf, own: Conf, *, cores: int, jars: Sequence[Path], workload: Workload = "medium"
+) -> Conf:
     """The settings of a new session: nirboard's defaults, then the site's, then the user's.
 
     `site` is what the JVM started with, spark-defaults.conf included. `own` is spark.conf.
     """
     given = {**site, **own, "spark.master": site["spark.master"]}
-    defaults = _ANYWHERE | (_on_one_machine(cores) if is_local(site["spark.master"]) else {})
+    local = _on_one_machine(cores, workload) if is_local(site["spark.master"]) else {}
+    defaults = _ANYWHERE | local
     if given.get("spark.sql.catalogImplementation") != "hive":
         defaults["spark.sql.warehouse.dir"] = str(scratch_folder())  # else the current folder
     quiet = () if "spark.log.level" in own else (_NO_DEFAULT_LOG,)
@@ -119,7 +141,7 @@ def scratch_folder() -> Path:
     return Path(folder)
 
 
-def _on_one_machine(cores: int) -> dict[str, str]:
+def _on_one_machine(cores: int, workload: Workload) -> dict[str, str]:
     """Spark's defaults suit a cluster: on one machine they mostly schedule empty tasks."""
     return {
         "spark.driver.host": "127.0.0.1",
@@ -135,7 +157,7 @@ def _on_one_machine(cores: int) -> dict[str, str]:
         "spark.buffer.pageSize": "4m",
         "spark.sql.sources.parallelPartitionDiscovery.parallelism": str(cores),
         "spark.databricks.delta.snapshotPartitions": "1",
-    }
+    } | (_FEW_ROWS | {"spark.sql.shuffle.partitions": str(cores)} if workload == "small" else {})
 
 
 def _may_be_secret(name: str, value: str) -> bool:

@@ -35,7 +35,7 @@ def _murmur3(names: pa.Array, seed: int) -> _Words:
     for first in range(0, len(names), _BLOCK):
         starts = ends[first : first + _BLOCK + 1]
         lengths = np.diff(starts)
-        for length in np.flatnonzero(np.bincount(lengths)):
+        for length in np.flatnonzero(np.bincount(lengths)).tolist():
             rows = np.flatnonzero(lengths == length)
             hashes[first + rows] = _digest(sliding_window_view(text, length)[starts[rows]], seed)
     return hashes
@@ -53,8 +53,8 @@ def _digest(names: NDArray[np.int8], seed: int) -> _Words:
     state ^= np.uint32(length)
     state = (state ^ (state >> 16)) * np.uint32(0x85EBCA6B)
     state = (state ^ (state >> 13)) * np.uint32(0xC2B2AE35)
-    return state ^ (state >> 16)
+    return np.asarray(state ^ (state >> 16), np.uint32)
 
 
 def _rotated(words: _Words, bits: int) -> _Words:
-    return (words << bits) | (words >> (32 - bits))
+    return np.asarray((words << bits) | (words >> (32 - bits)), np.uint32)

@@ -11,9 +11,9 @@ from typing import Final, Self
 
 from nirboard.events import REJECTED
 from nirboard.formats import native
-from nirboard.ingest.coverage import CoveredPeriod, HourCount
-from nirboard.ingest.mends import find_mends
-from nirboard.ingest.sketches import EventChange, Holder, LoggedCopy, Sketch, StoredEvent
+from nirboard.ingest.storing.coverage import CoveredPeriod, HourCount
+from nirboard.ingest.storing.mends import find_mends
+from nirboard.ingest.storing.sketches import EventChange, Holder, LoggedCopy, Sketch, StoredEvent
 
 _REDACTED: Final = "[REDACTED"
 

@@ -6,9 +6,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.events import REJECTED
-from nirboard.ingest.copies import ReadBesideLake, copies_in, unseen
-from nirboard.ingest.overlap import overlapped
-from nirboard.ingest.revision import SoundRead
+from nirboard.ingest.storing.copies import ReadBesideLake, copies_in, unseen
+from nirboard.ingest.storing.overlap import overlapped
+from nirboard.ingest.storing.revision import SoundRead
 from nirboard.lake.tables import EVENT, STORED, Lake, quoted
 
 _TEXT = ("text", "command", "arguments")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nirboard.ingest.coverage import Position
+from nirboard.ingest.storing.coverage import Position
 
 
 class Holder(NamedTuple):

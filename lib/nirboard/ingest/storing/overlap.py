@@ -4,7 +4,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.events import IGNORED, REJECTED
-from nirboard.ingest.copies import numbered
+from nirboard.ingest.storing.copies import numbered
 from nirboard.lake.reach import having
 
 

@@ -13,9 +13,9 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 
 from nirboard.events import IGNORED, REJECTED
-from nirboard.ingest.coverage import HourCount
-from nirboard.ingest.revision import SoundRead, revise
-from nirboard.ingest.sketches import EventChange, Holder, LoggedCopy, Sketch, StoredEvent
+from nirboard.ingest.storing.coverage import HourCount
+from nirboard.ingest.storing.revision import SoundRead, revise
+from nirboard.ingest.storing.sketches import EventChange, Holder, LoggedCopy, Sketch, StoredEvent
 from nirboard.lake.tables import EVENT, PROVENANCE
 from nirboard.spark.arrow import in_batches, packed, to_batch, unpacked
 from nirboard.spark.faults import discreet

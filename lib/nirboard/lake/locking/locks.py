@@ -10,7 +10,7 @@ from py4j.protocol import Py4JError
 from pyspark.sql import SparkSession
 
 from nirboard.errors import LakeError
-from nirboard.lake.lease import Lease
+from nirboard.lake.locking.lease import Lease
 from nirboard.progress import Progress
 from nirboard.spark.storage import Folder, jvm_of
 

@@ -9,8 +9,8 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import TypeAlias
 
 from nirboard.events import VERDICT_KINDS
-from nirboard.ingest.coverage import CoveredPeriod
-from nirboard.ingest.sketches import LoggedCopy, Sketch, StoredEvent
+from nirboard.ingest.storing.coverage import CoveredPeriod
+from nirboard.ingest.storing.sketches import LoggedCopy, Sketch, StoredEvent
 
 Mend: TypeAlias = tuple[StoredEvent, LoggedCopy]
 

@@ -1,0 +1,1 @@
+"""Keeps a lake to one writer at a time."""
