@@ -135,9 +135,10 @@ comparisons:
 # docs/reference/method.md explains each of these.
 statistics:
   seed: 0
-  # What puts clusters into buckets. sha256 is slower; runs that do not record a hash used it.
-  hash: murmur3
   buckets: 1024
+  # From this many sessions on, MurmurHash3 puts clusters into buckets in place of SHA-256, which
+  # would take most of the time. Null never changes over.
+  fast_hash_from: 100000
   replicates: 1000
   # A session this old counts half. Null weighs all sessions alike.
   half_life_days: null

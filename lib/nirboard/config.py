@@ -39,7 +39,6 @@ MAIN_FILE = "nirboard.yaml"
 Share = Annotated[float, Field(ge=0, le=1)]
 Track = Literal["live", "shadow", "benchmark"]
 Design = Literal["randomised", "paired", "observational"]
-ClusterHash = Literal["murmur3", "sha256"]
 
 
 class Section(BaseModel, frozen=True, extra="forbid"):
@@ -189,7 +188,7 @@ class ComparisonSettings(Section, frozen=True):
 
 class StatisticsSettings(Section, frozen=True):
     seed: NonNegativeInt
-    hash: ClusterHash
+    fast_hash_from: PositiveInt | None
     buckets: Annotated[int, Field(ge=64, le=65536)]
     replicates: Annotated[int, Field(ge=100)]
     half_life_days: PositiveFloat | None

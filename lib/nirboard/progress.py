@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 
-class Pace(NamedTuple):
+class StepPace(NamedTuple):
     """How far one long pass over the data has come."""
 
     number: int  # among the long passes of its step, from 1
@@ -20,7 +20,7 @@ class Pace(NamedTuple):
 
 
 #: Takes the pace of a step, or None between its long passes.
-PaceListener = Callable[[Pace | None], None]
+PaceListener = Callable[[StepPace | None], None]
 
 
 class Progress:

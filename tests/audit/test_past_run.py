@@ -51,8 +51,8 @@ def test_a_later_redaction_is_found_in_the_audit_log(tmp_path):
     assert last_use(tmp_path, "redact") >= last_use(tmp_path, "evidence")
 
 
-def test_a_run_that_recorded_no_hash_is_made_again_with_sha256():
+def test_a_run_that_is_older_than_the_fast_hash_is_made_again_without_it():
     record = TODAY.for_the_record()
-    assert recorded_settings(record, TODAY.settings).statistics.hash == "murmur3"
-    del record["statistics"]["hash"]
-    assert recorded_settings(record, TODAY.settings).statistics.hash == "sha256"
+    assert recorded_settings(record, TODAY.settings).statistics == TODAY.settings.statistics
+    del record["statistics"]["fast_hash_from"]
+    assert recorded_settings(record, TODAY.settings).statistics.fast_hash_from is None

@@ -19,7 +19,7 @@ METRICS = parse_metrics(["success", "errors/commands:lower", "cost:lower"])
 WEIGHTED = Columns(
     strata=("scenario",), user="user", probability="probability", mass="mass", time="time"
 )
-DECAYING = STATISTICS.model_copy(update={"half_life_days": 7, "seed": 3})
+DECAYING = STATISTICS.model_copy(update={"half_life_days": 7, "seed": 3, "fast_hash_from": 1000})
 
 
 @pytest.fixture(scope="module")
@@ -62,8 +62,10 @@ def test_spark_equals_arrow_on_counts_maps_and_missing_labels(spark):
     metrics = Metrics(metrics=plain | {"never": never}, scores={})
     columns = Columns(strata=("a.kind",), task="task", session="session", time="time")
 
-    found = leaderboard(SparkSessions(spark.createDataFrame(table), columns), metrics, STATISTICS)
+    in_spark = SparkSessions(spark.createDataFrame(table), columns)
+    found = leaderboard(in_spark, metrics, STATISTICS)
     assert found == leaderboard(ArrowSessions(table, columns), metrics, STATISTICS)
+    assert found == leaderboard(in_spark.gathered(metrics.columns), metrics, STATISTICS)
     assert {row.status for row in found.rows} >= {"ranked", "no_data"}
 
 

@@ -1,7 +1,6 @@
 """A file that has only grown is decoded from its bookmark, and gives what a whole read would."""
 
 import gzip
-import secrets
 
 import pytest
 
@@ -13,7 +12,7 @@ from nirboard.local.decoder import Decoder
 from nirboard.privacy import DEMO_KEY
 from tests import logs
 
-CONFIG = Configuration.load().changed(privacy={"keep": "full"})
+CONFIG = Configuration.load()
 NOTHING_READ = Bookmark(file=1)
 
 
@@ -47,9 +46,7 @@ def log(tmp_path):
 
 
 @pytest.mark.parametrize("chunk_bytes", [700, 10**6])
-@pytest.mark.parametrize("lead_bytes", [10, 500, 10**6])
-def test_the_new_lines_give_the_events_of_a_whole_read(log, monkeypatch, lead_bytes, chunk_bytes):
-    monkeypatch.setattr(bookmarks, "LEAD_BYTES", lead_bytes)
+def test_the_new_lines_give_the_events_of_a_whole_read(log, chunk_bytes):
     last = unread(log).bookmark
     log.write_text(text_of(turns(0, 80)))
 
@@ -57,19 +54,24 @@ def test_the_new_lines_give_the_events_of_a_whole_read(log, monkeypatch, lead_by
 
     assert decoded(part) == decoded(whole)[50:]
     assert part.bookmark == whole.bookmark
-    assert part.chunks[0].start >= last.size - max(lead_bytes, 100)
+    assert part.chunks[0].start == last.size
 
 
-def test_a_call_before_the_bookmark_still_shows_its_result_to_be_a_secret(log):
-    call, secret = {"session_id": "s", "call_id": "c"}, secrets.token_hex(4) + "-word"
-    asked = [*turns(0, 3), call | {"kind": "tool_call", "seq": 3, "command": "gh auth token"}]
-    log.write_text(text_of(asked))
-    last = unread(log).bookmark
-    log.write_text(text_of([*asked, call | {"kind": "tool_result", "seq": 4, "text": secret}]))
-
-    [result] = decoded(unread(log, last))
-
-    assert result.text == "[REDACTED:secret]"
+@pytest.mark.parametrize(
+    ("record", "bears"),
+    [
+        ({"kind": "tool_call", "call_id": "c", "command": "ls"}, False),
+        ({"kind": "tool_call", "call_id": "c", "command": "gh auth token"}, True),
+        ({"kind": "tool_call", "call_id": "alicew-7", "user_id": "alicew"}, True),
+        ({"kind": "tool_call", "time": logs.at(minutes=1)}, True),
+    ],
+    ids=["plain", "fetches a secret", "names a person", "paired by place"],
+)
+def test_the_decoder_tells_of_a_line_that_bears_on_later_ones(log, record, bears):
+    log.write_text(text_of([{"session_id": "s"} | record]))
+    decoder = Decoder(CONFIG.decoding(DEMO_KEY))
+    list(decoder.file(next(files.split(log)), CONFIG.settings.source))
+    assert bool(decoder.lessons) == bears
 
 
 @pytest.mark.parametrize(
@@ -78,9 +80,8 @@ def test_a_call_before_the_bookmark_still_shows_its_result_to_be_a_secret(log):
         lambda text: text.replace("turn 7", "turn 8") + text_of(turns(50, 51)),
         lambda text: text.partition("\n")[2] + text_of(turns(50, 60)),
         lambda text: text[: text.index("\n", 300) + 1],
-        lambda text: text + "\n \n",
     ],
-    ids=["mended", "expired", "truncated", "only blank lines"],
+    ids=["mended", "expired", "truncated"],
 )
 def test_any_other_change_has_the_file_read_whole(log, change):
     last = unread(log).bookmark
@@ -93,7 +94,7 @@ def test_a_file_that_is_read_another_way_is_read_whole(log):
 
 
 def test_a_file_that_was_only_saved_again_has_nothing_to_read(log):
-    assert unread(log, unread(log).bookmark).is_unchanged
+    assert unread(log, unread(log).bookmark).chunks == []
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """A run opens only what is new, and leaves the lake as one run over everything would."""
 
+import secrets
+
 import pytest
 from chispa import assert_df_equality
 from pyspark.sql import functions as F
@@ -7,6 +9,7 @@ from pyspark.sql import functions as F
 from nirboard.configuration import Configuration
 from nirboard.ingest.decode import open_table
 from nirboard.ingest.snapshot import Snapshot
+from nirboard.lake.reads import load_reads
 from nirboard.lake.scoring import sessions_as_of
 from nirboard.lake.workspace import open_workspace
 from tests import logs
@@ -38,6 +41,7 @@ def session(name, **fields):
     return logs.session(name, "good", success=True, **fields)
 
 
+@pytest.mark.thorough
 def test_files_that_are_new_or_grew_and_only_the_sessions_they_touch(spark, tmp_path):
     home, folder = tmp_path / "home", tmp_path / "logs"
     logs.write(folder / "still.jsonl", [*session("a"), *session("b")])
@@ -57,6 +61,55 @@ def test_files_that_are_new_or_grew_and_only_the_sessions_they_touch(spark, tmp_
         as_text = [rows.select(F.to_json(F.struct("*"))) for rows in (stored, afresh)]
         assert_df_equality(*as_text, ignore_row_order=True)
         assert sorted(row.events for row in sessions_as_of(workspace, 1).collect()) == [2, 4, 4]
+
+
+def turns(first, last, text="go on"):
+    fields = {"session_id": "s", "kind": "user", "text": text}
+    return [fields | {"event_id": f"e{n}", "seq": n} for n in range(first, last)]
+
+
+def grow(file, records):
+    with file.open("a") as log:
+        log.writelines(f"{line}\n" for line in logs.lines(records))
+
+
+def test_a_file_is_resumed_unless_it_has_fetched_a_secret(spark, tmp_path):
+    home, plain, fetching = tmp_path / "home", tmp_path / "a.jsonl", tmp_path / "b.jsonl"
+    call, secret = {"session_id": "t", "call_id": "c"}, f"{secrets.token_hex(4)}-word"
+    grow(plain, turns(0, 20))
+    grow(fetching, [call | {"kind": "tool_call", "seq": 0, "command": "gh auth token"}] * 2)
+    prepare(tmp_path, home)
+
+    grow(plain, turns(20, 21))
+    grow(fetching, [call | {"kind": "tool_result", "seq": 1, "text": secret, "exit_code": 1}])
+    assert prepare(tmp_path, home) == (1 + 3, 0)
+
+    events = lake_of(spark, home).read("events").collect()
+    assert sorted(event.line for event in events if event.session_id == "s") == [*range(1, 22)]
+    assert [e.text for e in events if e.kind == "tool_result"] == ["[REDACTED:secret]"]
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("gained", "rejected", "is_held"),
+    [
+        (['{"session_id": "s", "ki'], 1, False),
+        ([""], 0, False),
+        (turns(0, 20, "another text"), 20, True),
+        ([{"session_id": "s", "kind": "feedback", "seq": 200, "value": -1}], 0, True),
+    ],
+    ids=["a torn line", "a blank line", "ids used again", "a rating on another scale"],
+)
+def test_a_gain_that_is_in_doubt_is_judged_with_the_whole_file(
+    spark, tmp_path, gained, rejected, is_held
+):
+    home, file = tmp_path / "home", tmp_path / "log.jsonl"
+    grow(file, [*turns(0, 100), {"session_id": "s", "kind": "feedback", "seq": 100, "value": 0}])
+    prepare(file, home)
+    grow(file, gained)
+    nirboard("prepare", file, "--home", home)
+    read = load_reads(lake_of(spark, home))[-1]
+    assert (read.records > 100, read.rejected, read.is_held) == (True, rejected, is_held)
 
 
 @pytest.mark.thorough

@@ -23,17 +23,18 @@ def test_credentials_stay_off_the_command_line_and_reach_the_session():
 
 
 @pytest.mark.parametrize(
-    ("new", "stored", "workload"),
+    ("size", "stored", "workload"),
     [
-        (10**6, 0, "small"),
-        (0, 10**9, "medium"),
+        (tuning.InputSize(10**6, 10**6), 0, "small"),
+        (tuning.InputSize(0, 0), 10**9, "medium"),
+        (tuning.InputSize(10**10, 0), 0, "medium"),
         (None, 0, "medium"),
-        (10**6, None, "medium"),
-        (10**10, None, "large"),
+        (tuning.InputSize(10**6, 10**6), None, "medium"),
+        (tuning.InputSize(10**10, 10**10), None, "large"),
     ],
 )
-def test_spark_is_set_up_by_the_size_of_the_work(new, stored, workload):
-    assert tuning.workload_of(new, stored) == workload
+def test_spark_is_set_up_by_the_size_of_the_work(size, stored, workload):
+    assert tuning.workload_of(size, stored) == workload
     launch = tuning.at_launch(None, {}, workload)
     conf = tuning.for_session(launch, {}, cores=2, jars=JARS, workload=workload)
     is_optimising = "TieredStopAtLevel" not in launch["spark.driver.extraJavaOptions"]

@@ -162,9 +162,9 @@ def _configuration(today: Workspace, run: Run) -> Configuration:
 def recorded_settings(recorded: Mapping[str, Any], today: Settings) -> Settings:
     """Rebuild a run's settings. A key that is newer than the run takes its default.
 
-    The exception is the hash, which was SHA-256 until runs began to record it.
+    But a run that names no `fast_hash_from` used SHA-256 at any size.
     """
-    recorded = {**recorded, "statistics": {"hash": "sha256", **recorded["statistics"]}}
+    recorded = {**recorded, "statistics": {"fast_hash_from": None, **recorded["statistics"]}}
     defaults, sections = ConfigFiles().settings(), {"readers": tuple(recorded["readers"])}
     for name in _SECTIONS:
         default = getattr(defaults, name)

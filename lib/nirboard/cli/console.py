@@ -13,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from nirboard.progress import Pace, PaceListener, Progress
+from nirboard.progress import PaceListener, Progress, StepPace
 from nirboard.words import INVISIBLE, MISSING, legible
 
 out = Console(markup=False, highlight=False, emoji=False)
@@ -73,7 +73,7 @@ class _PaceLog:
     def __init__(self) -> None:
         self._last = time.monotonic()
 
-    def tell(self, pace: Pace | None) -> None:
+    def tell(self, pace: StepPace | None) -> None:
         if pace and time.monotonic() - self._last >= _SECONDS_BETWEEN_LINES:
             self._last = time.monotonic()
             err.print(f"  {pace}")

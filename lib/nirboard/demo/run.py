@@ -23,6 +23,7 @@ from nirboard.progress import Progress
 from nirboard.report.result import RunResult
 from nirboard.simulate import Simulation
 from nirboard.simulate.story import plot
+from nirboard.spark.tuning import InputSize
 from nirboard.tracking.store import local_uri
 
 _SESSION_BYTES = 10_000  # of simulated logs, roughly
@@ -37,7 +38,7 @@ def run_demo(
 ) -> RunResult:
     """Run the job once, on a simulation's logs."""
     size = simulation.sessions * _SESSION_BYTES
-    with demo_workspace(home, config, progress, size) as workspace:
+    with demo_workspace(home, config, progress, InputSize(size, size)) as workspace:
         logs, truth = write_logs(home, simulation, progress)
         sources = find_sources([str(logs)], home, workspace.config)
         alerts = AlertSettings.shipped()
@@ -46,13 +47,13 @@ def run_demo(
 
 @contextmanager
 def demo_workspace(
-    home: Path, config: Configuration, progress: Progress, input_bytes: int | None = None
+    home: Path, config: Configuration, progress: Progress, size: InputSize | None = None
 ) -> Iterator[Workspace]:
     """Without an earlier demo's sessions and decisions, which would blur this one's."""
     refuse_a_teams_home(home)
     refuse_other_files(raw_logs_of(home))
     confined = _confined(config, home.resolve())
-    with open_workspace(home, confined, progress, input_bytes=input_bytes) as workspace:
+    with open_workspace(home, confined, progress, size=size) as workspace:
         if check_key(workspace.lake, DEMO_KEY):
             for table in (workspace.home / InHome.LAKE).glob("*/"):
                 shutil.rmtree(table)

@@ -19,7 +19,7 @@ from nirboard.local.decoder import Decoding
 from nirboard.privacy import Anonymiser, Key, Redactor
 from nirboard.privacy.anonymiser import Keep
 from nirboard.privacy.audit import audit
-from nirboard.spark.arrow import packed, to_batch, unpacked
+from nirboard.spark.arrow import as_json, json_rows, to_batch
 from nirboard.spark.faults import discreet
 
 
@@ -31,7 +31,7 @@ def redact_again(events: DataFrame, decoding: Decoding) -> DataFrame:
         redactor = Redactor(decoding.rules)
         for batch in batches:
             changed = []
-            for row in unpacked(batch.column(0)):
+            for row in json_rows(batch.column(0)):
                 _redact(event := Event(**row), anonymiser, redactor)
                 if event != Event(**row):
                     changed.append(event)
@@ -43,7 +43,7 @@ def redact_again(events: DataFrame, decoding: Decoding) -> DataFrame:
         .repartition("thread")
         .sortWithinPartitions("thread", F.isnull("user_id"), "time", "seq", "line", "part")
     )
-    return stored.select(packed(stored, EVENT.names)).mapInArrow(discreet(redact), EVENT)
+    return stored.select(as_json(stored, EVENT.names)).mapInArrow(discreet(redact), EVENT)
 
 
 def _redact(event: Event, anonymiser: Anonymiser, redactor: Redactor) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
 
 import pyarrow as pa
 from pyspark.errors import AnalysisException
@@ -12,7 +13,7 @@ from pyspark.sql import types as T
 from nirboard import identity
 from nirboard.config import SourceSettings
 from nirboard.errors import ConfigError
-from nirboard.events import IGNORED, Event
+from nirboard.events import IGNORED, REJECTED, Event
 from nirboard.formats.containers.chunks import Chunk
 from nirboard.formats.containers.mapping import FALLBACK_USER, check_field
 from nirboard.formats.files import CHUNK_BYTES
@@ -35,6 +36,9 @@ _KAFKA_COLUMNS = {"value", "topic", "partition", "offset"}
 
 _FEWEST_TASKS = 4
 
+# The reason on a row that is never stored, and that tells `bears_on_later` of its origin.
+_BEARS_ON_LATER = "(bears on later lines)"
+
 
 def file_events(
     spark: SparkSession, chunks: Sequence[Chunk], settings: SourceSettings, decoding: Decoding
@@ -49,16 +53,16 @@ def file_events(
 
     def decode(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         decoder = Decoder(decoding)
+
+        def events(chunk: Chunk) -> Iterator[tuple[Event, str]]:
+            origin, lessons = origin_of(str(chunk.path), decoding.key), decoder.lessons
+            yield from zip(decoder.file(chunk, settings), repeat(origin))
+            if decoder.lessons > lessons:
+                yield Event(kind=IGNORED, reason=_BEARS_ON_LATER), origin
+
         for batch in batches:
             for task in batch["id"].to_pylist():
-                mine = [
-                    (c, origin_of(str(c.path), decoding.key)) for c in largest_first[task::tasks]
-                ]
-                yield from _batches(
-                    (event, origin)
-                    for chunk, origin in mine
-                    for event in decoder.file(chunk, settings)
-                )
+                yield from _batches(chain.from_iterable(map(events, largest_first[task::tasks])))
         yield from _census(decoder)
 
     return spark.range(tasks, numPartitions=tasks).mapInArrow(discreet(decode), DECODED)
@@ -163,3 +167,12 @@ def _census(decoder: Decoder) -> Iterator[pa.RecordBatch]:
 def censuses() -> Column:
     """The aggregate that gathers, from decoded events, each task's census as JSON."""
     return F.collect_list(F.when(F.col("kind") == IGNORED, F.col("text")))
+
+
+def bears_on_later() -> Column:
+    """The aggregate that says whether an origin's later lines cannot be read without these.
+
+    Identical lines are numbered from the start, and a call can show a later result to be a secret.
+    """
+    is_numbered = ~F.col("kind").isin(REJECTED, IGNORED) & F.col("is_picked") & F.col("can_recur")
+    return F.bool_or(is_numbered | F.col("reason").eqNullSafe(_BEARS_ON_LATER))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 from nirboard.config import SourceSettings
@@ -14,6 +13,7 @@ from nirboard.formats.containers.packing import ARCHIVE_SUFFIXES, COMPRESSION_SU
 from nirboard.ingest.log_files import SourceFiles, find_files, why_empty
 from nirboard.lake.tables import by_path
 from nirboard.lake.workspace import URI, lake_folder
+from nirboard.spark.tuning import InputSize
 
 _CATALOG_NAME = re.compile(r"(\w+|`[^`]+`)(\.(\w+|`[^`]+`)){1,2}")
 _FILE_SUFFIXES = (
@@ -51,8 +51,10 @@ def find_sources(arguments: Sequence[str], home: Path, config: Configuration) ->
     return [*tables.values(), logs] if logs.paths else list(tables.values())
 
 
-def new_bytes(sources: Sequence[Source], home: Path, config: Configuration) -> int | None:
-    """Guess how much there is to read, from the files that were written since the last read.
+def size_of_sources(
+    sources: Sequence[Source], home: Path, config: Configuration
+) -> InputSize | None:
+    """Guess how much there is to read, before Spark has started.
 
     None if a source lies elsewhere, or a file is not at hand: reading it will say what is wrong.
     """
@@ -61,9 +63,9 @@ def new_bytes(sources: Sequence[Source], home: Path, config: Configuration) -> i
     lake = lake_folder(home, config)
     try:
         reads = [log.stat().st_ctime for log in lake.glob("reads/_delta_log")] if lake else []
-        paths = chain.from_iterable(map(_files_of, sources))
-        new = (path for path in paths if path.stat().st_ctime > max(reads, default=0))
-        return sum(map(files.unpacked_size, new))
+        sizes = {path: files.unpacked_size(path) for one in sources for path in _files_of(one)}
+        new = [path for path in sizes if path.stat().st_ctime > max(reads, default=0)]
+        return InputSize(sum(sizes.values()), sum(map(sizes.__getitem__, new)))
     except OSError:
         return None
 

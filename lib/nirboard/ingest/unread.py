@@ -68,6 +68,7 @@ class SourceScanner:
     key: Key
     reread: bool
     reads: Sequence[Read] = ()  # the lake's earlier ones
+    may_resume: bool = True  # whether a file that has only grown is read from its bookmark
 
     def scan(self, source: Source) -> Scan:
         """Plans the reading of what is new in a source. No record is read yet."""
@@ -90,24 +91,25 @@ class SourceScanner:
             events=None if events is None else events.withColumn("is_picked", F.lit(True)),
             condition=settings.where,
             marks=() if _CHANGEABLE_SQL.search(settings.where or "") else new.values(),
-            bookmarks={origin: part.bookmark for origin, part in parts.items() if part.chunks},
+            bookmarks={origin: part.bookmark for origin, part in parts.items()},
             resumed={origin for origin, part in parts.items() if part.is_resumed},
-            unchanged_files=len(logs)
-            - len(new)
-            + sum(part.is_unchanged for part in parts.values()),
+            unchanged_files=len(logs) - len(parts),
         )
 
     def _unread_parts(
         self, logs: Mapping[Path, Record], settings: SourceSettings
     ) -> dict[str, Unread]:
-        """What is new in each file, by its origin. A filter must see the start of each session."""
+        """What is new in each file that was not just saved again, by its origin.
+
+        A filter must see the start of each session, so under one no file is resumed.
+        """
         origins = {path: origin_of(str(path), self.key) for path in logs}
         names = {path: self.key.digest64(origin.encode()) for path, origin in origins.items()}
         last = {}
-        if names and self.reads and not (self.reread or settings.where):
+        if names and self.reads and self.may_resume and not (self.reread or settings.where):
             last = last_bookmarks(self.workspace.lake, list(names.values()), self._most_lost)
         reading = self._reading(settings)
-        return {
+        parts = {
             origins[path]: unread_part(
                 files.split_all({path: beside}),
                 last.get(names[path], Bookmark(names[path])),
@@ -116,6 +118,7 @@ class SourceScanner:
             )
             for path, beside in logs.items()
         }
+        return {origin: one for origin, one in parts.items() if one.chunks or not one.is_resumed}
 
     def _place(self, path: Path) -> Place:
         name = files.stored_name(str(path.resolve()), self.workspace.config.settings.source)

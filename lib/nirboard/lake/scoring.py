@@ -24,7 +24,7 @@ from nirboard.lake.workspace import Workspace
 from nirboard.local.scoring import Scoring, SessionReader, Stored
 from nirboard.signals import Session, Signal
 from nirboard.signals.tasks.task import ScoredSession, Task
-from nirboard.spark.arrow import in_batches, packed, schema_of, to_batch, unpacked
+from nirboard.spark.arrow import as_json, in_batches, json_rows, schema_of, to_batch
 from nirboard.spark.faults import discreet
 
 SIGNAL = schema_of(Signal)
@@ -74,7 +74,7 @@ def in_session_order(events: DataFrame, parts: int | None = None) -> DataFrame:
     )
     rows = spread.sortWithinPartitions("session", *event_order())
     beside = [name for name in _BESIDE if name in rows.columns]
-    return rows.select(packed(rows, beside).alias("beside"), packed(rows, FIELDS).alias("event"))
+    return rows.select(as_json(rows, beside).alias("beside"), as_json(rows, FIELDS).alias("event"))
 
 
 def _sessions(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[str, list[str], Iterator[_Row]]]:
@@ -82,7 +82,9 @@ def _sessions(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[str, list[str
     rows = (
         (beside, Event(**fields))
         for batch in batches
-        for beside, fields in zip(unpacked(batch["beside"]), unpacked(batch["event"]), strict=True)
+        for beside, fields in zip(
+            json_rows(batch["beside"]), json_rows(batch["event"]), strict=True
+        )
     )
     for (session, formats), members in groupby(rows, lambda row: _session_of(row[0])):
         yield session, formats, members

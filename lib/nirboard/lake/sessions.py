@@ -198,7 +198,7 @@ def update_links_in(lake: Lake, reach: Reach, gap_minutes: float) -> DataFrame |
     events = reach.events(lake.accepted())
     if not lake.exists("links"):
         return update_links(lake, events, gap_minutes)
-    links = _link(lake, events, gap_minutes, "past_links")
+    links = _link(lake, events, gap_minutes, "past_links")  # as a working table
     lake.replace("links", reach.named(lake.read("links"), "thread"), links, key="thread")
     return links
 

@@ -25,7 +25,7 @@ from nirboard.spark.faults import scrubbed
 from nirboard.spark.pace import paced
 from nirboard.spark.session import borrowed, open_session
 from nirboard.spark.storage import Folder, jvm_of, refuse_credentials
-from nirboard.spark.tuning import Workload, workload_of
+from nirboard.spark.tuning import InputSize, Workload, workload_of
 
 URI = re.compile(r"[a-z][a-z0-9+.-]+:/")
 
@@ -64,13 +64,13 @@ def open_workspace(
     *,
     create: bool = True,
     sources: Sequence[str] = (),
-    input_bytes: int | None = None,
+    size: InputSize | None = None,
     spark: SparkSession | None = None,
 ) -> Iterator[Workspace]:
     """Lock the lake and open it, in the given Spark session, else the running one, else a new one.
 
     `sources` are as the user named them, so that Spark can start with the clients that they need.
-    `input_bytes` is about how much of them is new, unpacked, if that is known.
+    Their `size`, if it is known, decides how it is tuned.
     """
     home, progress = home.resolve(), progress or Progress()
     settings, folder = config.settings.lake, lake_folder(home, config)
@@ -88,7 +88,7 @@ def open_workspace(
         _warn_of_home(home, progress, lake_is_elsewhere=create and not folder)
         with progress.step("Starting Spark"), scrubbed("Starting Spark"):
             stored = _stored_bytes(folder) if folder and not events else None
-            spark = spark or _spark(config, addresses, workload_of(input_bytes, stored))
+            spark = spark or _spark(config, addresses, workload_of(size, stored))
             held.enter_context(borrowed(spark))
             held.enter_context(locked_by_jvm(spark, folder or home))
             root = catalog.folder_of(spark, schema) if schema else location

@@ -80,6 +80,7 @@ class Decoder:
         )
         self._repeats = Repeats(self._anonymiser)
         self._lookalikes: Lookalikes | None = None  # of a file: the rows of a table have no order
+        self._pairings = 0
         self._redact = Redactor(decoding.rules).redact
 
     def file(self, chunk: files.Chunk, settings: SourceSettings) -> Iterator[Event]:
@@ -93,11 +94,15 @@ class Decoder:
             return
         watch = FileWatch(chunk.path)
         for line, events in chain(opening, lines):
-            for event in events:
+            for event in self._placed(events, source, line):
                 watch.see(event)
-            if line >= chunk.first_line + chunk.lead_lines:
-                yield from self._placed(events, source, line)
+                yield event
         self.census.note_file(Path(source).name, chunk.stop - chunk.start, watch.loss())
+
+    @property
+    def lessons(self) -> int:
+        """How often a line of a file has shown something that bears on how later ones are read."""
+        return self._anonymiser.lessons + self._pairings
 
     def _source_name(
         self, chunk: files.Chunk, settings: SourceSettings, opening: list[tuple[int, list[Event]]]
@@ -125,7 +130,7 @@ class Decoder:
 
     def _is_no_log(self, chunk: files.Chunk, settings: SourceSettings) -> bool:
         """Whether a file is one JSON value that no reader knows and that holds no conversation."""
-        if chunk.start or chunk.lead_lines or not likeness.is_beside_the_logs(chunk.path):
+        if chunk.start or not likeness.is_beside_the_logs(chunk.path):
             return False
         first, *others = islice(files.read_records(chunk, settings), 2)
         return not others and all(
@@ -237,7 +242,7 @@ class Decoder:
         if reader is not native.READER:
             people.attribute(event)
         elif self._lookalikes:
-            self._lookalikes.settle(event)
+            self._pairings += self._lookalikes.settle(event)
         self._key_work(event, reader)
         _drop_accounts(event)
         # A reader's ids may be plain digests of text, against which a guess could be checked.

@@ -30,19 +30,22 @@ class Lookalikes:
         self._seen: Recent[int, int] = Recent(_REMEMBERED)
         self._calls: Recent[str | None, _Calls] = Recent(_REMEMBERED)
 
-    def settle(self, event: Event) -> None:
+    def settle(self, event: Event) -> bool:
         """Give a second result its own id. Raises UnreadableError where an id is reused.
 
-        It must see the event after its id is made, and before its text is redacted.
+        It must see the event after its id is made, and before its text is redacted. Returns whether
+        it is a call or a result that only its place among the others tells apart.
         """
         if event.kind not in CONVERSATION_KINDS:
-            return
+            return False
         if event.event_id is not None:
             content = hash((event.text, event.command, event.arguments))
             if self._seen.setdefault(event.id, content) != content:
                 raise UnreadableError(REUSED_ID)
         elif event.kind.startswith("tool") and event.call_id is None and event.seq is None:
             self._pair(event)
+            return True
+        return False
 
     def _pair(self, event: Event) -> None:
         """Two results may be alike to the second. Each is real while a call awaits one."""

@@ -6,7 +6,7 @@ the lake's events as they were.
 
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
@@ -20,9 +20,11 @@ from nirboard.erase.pages import pages_of, take_back
 from nirboard.erase.rewrite import before_renaming
 from nirboard.errors import InputError
 from nirboard.events import IGNORED, REJECTED, VERDICT_KINDS
-from nirboard.ingest.decode import censuses
+from nirboard.formats import native
+from nirboard.ingest.decode import bears_on_later, censuses
 from nirboard.ingest.log_files import SourceFiles, describe_skipped
 from nirboard.ingest.sources import Source
+from nirboard.ingest.storing.overlap import overlapped
 from nirboard.ingest.storing.revision import SoundRead
 from nirboard.ingest.storing.store import store_events, store_new, store_rejections
 from nirboard.ingest.unread import Scan, SourceScanner
@@ -46,7 +48,7 @@ class _Found(NamedTuple):
 
     census: Census
     last_lines: dict[str, int | None]  # of each origin that was read whole
-    recurring: Collection[str] = ()  # the origins with events that only their number tells apart
+    indivisible: Collection[str] = ()  # the origins whose later lines cannot be read apart
     is_all_filtered: bool = False
 
 
@@ -72,7 +74,7 @@ def prepare(
         else:
             remember(workspace, key)
         used = [0] if is_new else [lake.version("events"), *(r.batch for r in earlier if r.records)]
-        intake = _Intake(workspace, key, max(used) + 1, earlier, reread, len(sources) > 1, is_new)
+        intake = _Intake(workspace, scanner, max(used) + 1, reread, len(sources) > 1, is_new)
         taken = [intake.take(source, scan) for source, scan in zip(sources, scans, strict=True)]
         reads = [read for read, _ in taken]
         if all(map(_is_empty, reads)):
@@ -88,9 +90,8 @@ class _Intake:
     """Takes the sources of one command into the lake, as one batch."""
 
     workspace: Workspace
-    key: Key
+    scanner: SourceScanner
     batch: int
-    earlier: Sequence[Read]
     reread: bool
     has_tables: bool  # beside any files
     is_empty: bool  # the lake, so far
@@ -105,9 +106,30 @@ class _Intake:
             events = None if scan.events is None else self._decoded(scan, scan.events, cached)
             found = _Found(Census(), {}) if events is None else _found(events, scan)
             read = self._judged(source, scan, found)
+            if events is not None and self._needs_whole_files(events, scan, read):
+                cached.close()
+                return self.take(source, replace(self.scanner, may_resume=False).scan(source))
             if events is not None and read.records:
                 self._store(events, scan, found, read)
         return read, _done(scan, found, read)
+
+    def _needs_whole_files(self, events: DataFrame, scan: Scan, read: Read) -> bool:
+        """Whether what some files have gained might be judged otherwise beside their first parts.
+
+        One torn line can be all that is new, a rating can put the scale of earlier ones in doubt,
+        and an `event_id` can be used a second time.
+        """
+        if not scan.resumed:
+            return False
+        census, earlier = read.census, [r for r in self.scanner.reads if r.source == read.source]
+        if census.guesses:
+            census.guesses = sum((one.census.guesses for one in earlier), census.guesses)
+        if not (read.records and census.is_sound(self.most_lost)):
+            return True
+        is_named = (F.col("format") == native.READER.name) & F.isnotnull("event_id")
+        named = events.where(F.col("origin").isin(*scan.resumed) & is_named)
+        stored = self.workspace.lake.read("events")
+        return not named.isEmpty() and overlapped(stored, named, None) is not None
 
     def _decoded(self, scan: Scan, events: DataFrame, cached: ExitStack) -> DataFrame:
         """Redacted events wait on the executors' disks while they are judged."""
@@ -119,7 +141,7 @@ class _Intake:
         lake = self.workspace.lake
         stored = frame_of(lake.spark, [], STORED) if self.is_empty else lake.read("events")
         on_renaming = partial(before_renaming, self.workspace)
-        events = unite_ids(lake, stored, kept(events), self.key, on_renaming)
+        events = unite_ids(lake, stored, kept(events), self.scanner.key, on_renaming)
         if lake.exists("forgotten"):
             newly_forgotten = Observation()
             marked = mark_forgotten(events, lake.read("forgotten"), newly_forgotten)
@@ -162,7 +184,7 @@ class _Intake:
         if was_empty:
             store_new(lake, events, self.batch)
             return
-        held = [other.batch for other in held_back(self.earlier) if other.source == read.source]
+        held = [one.batch for one in held_back(self.scanner.reads) if one.source == read.source]
         sound = SoundRead(
             batch=self.batch,
             reread=self.reread,
@@ -191,7 +213,7 @@ def _found(events: DataFrame, scan: Scan) -> _Found:
     origins = events.groupBy("origin").agg(
         censuses().alias("parts"),
         F.max("line").alias("last_line"),
-        F.count_if(is_event & F.col("is_picked") & F.col("can_recur")).alias("recurring"),
+        bears_on_later().alias("is_indivisible"),
         F.bool_or(F.when(is_event, F.col("is_picked"))).alias("picks"),
     )
     census, rows = Census(), origins.collect()
@@ -201,19 +223,18 @@ def _found(events: DataFrame, scan: Scan) -> _Found:
     return _Found(
         census,
         {row.origin: None if scan.is_table else row.last_line for row in whole},
-        {row.origin for row in rows if row.recurring},
+        {row.origin for row in rows if row.is_indivisible},
         is_all_filtered=bool(scan.condition) and {row.picks for row in rows} - {None} == {False},
     )
 
 
 def _done(scan: Scan, found: _Found, read: Read) -> Done:
-    """Identical lines are numbered from the start of a file or table, so that is read again."""
     is_stored = read.records and not read.is_held
     bookmarks = [
-        bookmark if is_stored and origin not in found.recurring else Bookmark(bookmark.file)
+        bookmark if is_stored and origin not in found.indivisible else Bookmark(bookmark.file)
         for origin, bookmark in scan.bookmarks.items()
     ]
-    is_marked = is_stored and not (scan.is_table and found.recurring)
+    is_marked = is_stored and not (scan.is_table and found.indivisible)
     return Done(scan.marks if is_marked else (), bookmarks)
 
 

@@ -70,6 +70,7 @@ class Anonymiser:
         self._revealed: set[str] = set()
         self._personal_ids: dict[str, None] = {}
         self._fetches: dict[tuple[str | None, str | None], None] = {}
+        self.lessons = 0  # how often an event has shown something of later ones
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         """The caches hold raw text, and stay behind."""
@@ -153,7 +154,7 @@ class Anonymiser:
         for field in compress(_IDS, _ids_of(event)):
             value = getattr(event, field)
             if user and self._identities.is_named(user, value):
-                _remember(self._personal_ids, value)
+                self._remember(self._personal_ids, value)
             if value in self._personal_ids or self._is_revealing(value):
                 setattr(event, field, self._pseudonym("id", value))
 
@@ -170,12 +171,18 @@ class Anonymiser:
             return
         call = event.session_id, event.call_id
         if event.command and self._fetch.search(utf8(event.command)):
-            _remember(self._fetches, call)
+            self._remember(self._fetches, call)
         if event.kind == "tool_result" and call in self._fetches:
             text = event.text and without_terminal_codes(event.text)
             event.text = text and _without_fetched_values(text)
             if event.call_id is None:
                 del self._fetches[call]
+
+    def _remember(self, recent: dict[Any, None], entry: object) -> None:
+        self.lessons += 1
+        recent[entry] = None
+        if len(recent) > _IDS_REMEMBERED:
+            del recent[next(iter(recent))]
 
     def _redact(self, text: str) -> str:
         text, people = self._redact_short(text) if len(text) <= _SHORT else self._redact_long(text)
@@ -201,9 +208,3 @@ def _without_fetched_values(output: str) -> str:
 def _is_bare_key(output: str) -> bool:
     """Whether a result is nothing but one random token, whatever command printed it."""
     return _BARE_TOKEN.fullmatch(output) is not None and looks_random(output)
-
-
-def _remember(recent: dict[Any, None], entry: object) -> None:
-    recent[entry] = None
-    if len(recent) > _IDS_REMEMBERED:
-        del recent[next(iter(recent))]

@@ -15,7 +15,7 @@ from nirboard.board.build import check_fields
 from nirboard.configuration import Configuration
 from nirboard.flags import PathName, path_names
 from nirboard.home import DEFAULT_HOME
-from nirboard.ingest.sources import Source, find_sources, new_bytes
+from nirboard.ingest.sources import Source, find_sources, size_of_sources
 from nirboard.lake.workspace import Workspace, open_workspace
 from nirboard.monitor.settings import AlertSettings
 from nirboard.pipeline.signals import run_signals
@@ -77,7 +77,7 @@ class ProjectBase:
             self.progress,
             create=bool(found),
             sources=names,
-            input_bytes=new_bytes(found, self._home, config),
+            size=size_of_sources(found, self._home, config),
             spark=self.spark,
         ) as workspace:
             yield workspace, found

@@ -30,8 +30,8 @@ def to_batch(items: Sequence[Any], schema: T.StructType) -> pa.RecordBatch:
     return arrow_batch(items, to_arrow_schema(schema, timezone="UTC"))
 
 
-def packed(rows: DataFrame, names: Sequence[str]) -> Column:
-    """Gather columns that are bound for Python into one of JSON, which `unpacked` reads.
+def as_json(rows: DataFrame, names: Sequence[str]) -> Column:
+    """Gather columns that are bound for Python into one of JSON, which `json_rows` reads.
 
     Spark's Arrow writer measures every column anew after each row, which takes several times as
     long for a wide row, and quadratic time in a run of null lists or maps.
@@ -48,8 +48,8 @@ def packed(rows: DataFrame, names: Sequence[str]) -> Column:
     return F.expr(f"to_json(struct({fields}), map('ignoreNullFields', 'true'))")
 
 
-def unpacked(column: pa.Array) -> Iterator[dict[str, Any]]:
-    """Give packed rows as dicts, with times in microseconds, and no nulls or empty maps."""
+def json_rows(column: pa.Array) -> Iterator[dict[str, Any]]:
+    """Read what `as_json` made. Times are microseconds, and nulls and empty maps are left out."""
     return map(orjson.loads, column.cast(pa.large_binary()).to_pylist())
 
 

@@ -9,7 +9,7 @@ from typing import Final
 from py4j.protocol import Py4JError
 from pyspark.sql import SparkSession
 
-from nirboard.progress import Pace, PaceListener
+from nirboard.progress import PaceListener, StepPace
 from nirboard.spark.storage import jvm_of
 
 _SECONDS_BETWEEN_LOOKS: Final = 2.0
@@ -25,7 +25,7 @@ class Pacer:
         self._finished: dict[int, tuple[int, float]] = {}  # so many tasks, first seen at that time
         self._passes: dict[int, int] = {}
 
-    def look(self, stage: int, done: int, tasks: int, now: float) -> Pace | None:
+    def look(self, stage: int, done: int, tasks: int, now: float) -> StepPace | None:
         """Note a stage's tasks. It has no pace until it has run long, and finished one."""
         started = self._started.setdefault(stage, now)
         if self._finished.get(stage, (None,))[0] != done:
@@ -35,7 +35,7 @@ class Pacer:
         # From the last task to finish, or the estimate would grow while the next one runs.
         whole = (self._finished[stage][1] - started) * tasks / done
         number = self._passes.setdefault(stage, len(self._passes) + 1)
-        return Pace(number, done / tasks, max(started + whole - now, 0.0))
+        return StepPace(number, done / tasks, max(started + whole - now, 0.0))
 
 
 @contextmanager

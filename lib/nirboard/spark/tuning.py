@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 Conf = Mapping[str, str]
 
@@ -74,13 +74,20 @@ _FEW_ROWS: Final = {
 }
 
 
-def workload_of(new_bytes: int | None, stored_bytes: int | None) -> Workload:
-    """Judge a command by its input and its lake, unpacked. None stands for an unknown size."""
-    if new_bytes is not None and new_bytes >= _LEAST_LARGE_BYTES:
+class InputSize(NamedTuple):
+    """About how many bytes of records a command's sources hold."""
+
+    whole: int
+    new: int  # in files that were written since the lake last read
+
+
+def workload_of(sources: InputSize | None, stored_bytes: int | None) -> Workload:
+    """Judge a command by its sources and its lake. None stands for a size that is not known."""
+    if sources and sources.new >= _LEAST_LARGE_BYTES:
         return "large"
-    if new_bytes is None or stored_bytes is None:
+    if sources is None or stored_bytes is None:
         return "medium"
-    return "small" if new_bytes + stored_bytes <= _MOST_SMALL_BYTES else "medium"
+    return "small" if sources.whole + stored_bytes <= _MOST_SMALL_BYTES else "medium"
 
 
 def at_launch(master: str | None, own: Conf, workload: Workload = "medium") -> Conf:

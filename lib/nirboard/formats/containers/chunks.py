@@ -23,7 +23,6 @@ class Chunk:
     first_line: int
     form: Form = "lines"
     beside: Record = field(default_factory=dict, compare=False)  # see neighbours.py
-    lead_lines: int = 0  # at its start: they were read before, and only bear on the others
 
     @classmethod
     def whole(cls, path: Path, form: Form) -> Self:

@@ -17,7 +17,7 @@ from nirboard.ingest.storing.coverage import HourCount
 from nirboard.ingest.storing.revision import SoundRead, revise
 from nirboard.ingest.storing.sketches import EventChange, Holder, LoggedCopy, Sketch, StoredEvent
 from nirboard.lake.tables import EVENT, PROVENANCE
-from nirboard.spark.arrow import in_batches, packed, to_batch, unpacked
+from nirboard.spark.arrow import as_json, in_batches, json_rows, to_batch
 from nirboard.spark.faults import discreet
 
 _SKETCH = [field.name for field in fields(Sketch)]
@@ -123,7 +123,7 @@ class ReadBesideLake:
                 yield to_batch(list(map(_as_row, changes)), _CHANGE)
 
         content = self.copies.select(*EVENT.names, "origin").withColumnRenamed("id", "copy_id")
-        decided = in_order.select(packed(both, both.columns)).mapInArrow(discreet(decide), _CHANGE)
+        decided = in_order.select(as_json(both, both.columns)).mapInArrow(discreet(decide), _CHANGE)
         return decided.join(content, ["copy_id", "origin"], "left").drop("copy_id", "origin")
 
     @cached_property
@@ -208,7 +208,7 @@ def _beside(copies: DataFrame, stored: DataFrame, how: str = "left") -> DataFram
 
 
 def _changes(batches: Iterator[pa.RecordBatch], read: SoundRead) -> Iterator[EventChange]:
-    rows = (row for batch in batches for row in unpacked(batch.column(0)))
+    rows = (row for batch in batches for row in json_rows(batch.column(0)))
     for _, members in groupby(rows, lambda row: row.pop("group")):
         stored, copies = [], []
         for given in members:
@@ -216,9 +216,13 @@ def _changes(batches: Iterator[pa.RecordBatch], read: SoundRead) -> Iterator[Eve
                 copies.append(LoggedCopy(**given))
                 continue
             if "holders" in given:
-                given["holders"] = [Holder(**{"stamp": None} | one) for one in given["holders"]]
+                given["holders"] = [_holder(**one) for one in given["holders"]]
             stored.append(StoredEvent(**given))
         yield from revise(stored, copies, read)
+
+
+def _holder(origin: str, batch: int, stamp: int | None = None) -> Holder:
+    return Holder(origin, stamp, batch)
 
 
 def _as_row(change: EventChange) -> SimpleNamespace:

@@ -86,9 +86,8 @@ class _Thread:
             known = before.get(copy.origin)
             is_echo = _is_echo(copy, row, self._read.coverage.get(copy.origin))
             # Read whole, the file would have given the better copy that its earlier part holds.
-            is_outranked = copy.origin in self._read.resumed and _precedence(copy) >= _precedence(
-                row
-            )
+            is_later_line = copy.origin in self._read.resumed
+            is_outranked = is_later_line and _precedence(copy) >= _precedence(row)
             if known and (known.stamp == copy.stamp or is_echo or is_outranked):
                 continue
             batch = row.batch if row.is_of_format_1 else self._read.batch

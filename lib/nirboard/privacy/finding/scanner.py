@@ -1,6 +1,6 @@
 """The rules, compiled: a filter says which of them match, and only those are searched."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
@@ -21,6 +21,8 @@ _HEADINGS_REMEMBERED: Final = 1024
 #: One automaton for more rules would spend its time building states, which multiply.
 _RULES_IN_A_PASS: Final = 6
 
+#: Gives the numbers of the rules that match a text.
+_Pass = Callable[[bytes], list[int]]
 _PartFinder = Callable[[str], Iterator[Span]]
 _NAME_FINDERS: Final[dict[Part, _PartFinder]] = {
     "full_names": names.full_names,
@@ -96,15 +98,15 @@ class Scanner:
             wordless = sorted(everything.Match(b"", potential=True) or ())
             starts = range(0, len(wordless), _RULES_IN_A_PASS)
             groups = [wordless[start : start + _RULES_IN_A_PASS] for start in starts]
-            self._passes = [(group, _set_of(map(patterns.pop, group))) for group in groups]
+            self._passes = [_one_pass({n: patterns.pop(n) for n in group}) for group in groups]
             if patterns:
-                self._passes.append((list(patterns), _filter_of(patterns.values())))
+                self._passes.append(_filtered(patterns))
         except re2.error:
             raise ConfigError("redaction.yaml: the rules and terms are too large for RE2") from None
 
     def finds(self, data: bytes) -> list[Find]:
         """In the order of the rules. Finds may overlap."""
-        hits = [rules[hit] for rules, search in self._passes for hit in search.Match(data) or ()]
+        hits = [hit for matching in self._passes for hit in matching(data)]
         return [find for hit in sorted(hits) for find in self._matchers[hit].finds(data)]
 
 
@@ -116,12 +118,26 @@ def _filter_of(patterns: Iterable[bytes]) -> Any:
     return together
 
 
-def _set_of(patterns: Iterable[bytes]) -> Any:
-    together = re2.Set.SearchSet(re2_options())
-    for pattern in patterns:
+def _filtered(patterns: Mapping[int, bytes]) -> _Pass:
+    rules, together = list(patterns), _filter_of(patterns.values())
+    return lambda data: [rules[hit] for hit in together.Match(data) or ()]
+
+
+def _one_pass(patterns: Mapping[int, bytes]) -> _Pass:
+    """A set that fails says that nothing matched, so it must also find the end of the text."""
+    rules, together = list(patterns), re2.Set.SearchSet(re2_options())
+    for pattern in patterns.values():
         together.Add(pattern)
+    end = together.Add(rb"\z")
     together.Compile()
-    return together
+
+    def matching(data: bytes) -> list[int]:
+        hits = together.Match(data) or ()
+        if end not in hits:
+            return rules
+        return [rules[hit] for hit in hits if hit != end] if len(hits) > 1 else []
+
+    return matching
 
 
 def scanner_for(rules: RedactionRules) -> Scanner:

@@ -7,9 +7,9 @@ import pyarrow as pa
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from nirboard.config import ClusterHash
 from nirboard.stats.estimates.bootstrap import hashes_of
 from nirboard.stats.sums.cells import Ints
+from nirboard.stats.sums.plan import ClusterHash
 
 _Words = NDArray[np.uint32]
 

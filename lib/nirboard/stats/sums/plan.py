@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Final, Literal, Self
 
-from nirboard.config import ClusterHash, StatisticsSettings
+from nirboard.config import StatisticsSettings
 from nirboard.errors import InputError
 from nirboard.stats.metrics import PER_SESSION, Metrics
 from nirboard.stats.sums.covariates import Covariate, cuped_terms, make_covariates
@@ -31,6 +31,9 @@ UNAIDED: Final = "_unaided"
 
 #: What picked each session's model: a known draw for that session, people, or anything else.
 Chooser = Literal["draw", "people", "other"]
+
+#: What puts clusters into buckets.
+ClusterHash = Literal["murmur3", "sha256"]
 
 #: With fewer sessions for each user, there is too little to compare within them.
 _RETURNS: Final = 3
@@ -186,9 +189,10 @@ def make_plan(
     is_alone = chooser == "people" and first_pass.users <= 1 and first_pass.sessions <= _MOST_OF_ONE
     cuts = [*cuts, *(_even_edges(first_pass) if clusters.within_person else ())]
     leads = [metrics.metrics[name].numerator for name in LEADS if name in metrics.metrics]
+    is_large = first_pass.sessions >= (settings.fast_hash_from or math.inf)
     plan = Plan(
         seed=settings.seed,
-        hash=settings.hash,
+        hash="murmur3" if is_large else "sha256",
         buckets=settings.buckets,
         clusters=clusters,
         weights=_weights(first_pass, settings, window_end),
