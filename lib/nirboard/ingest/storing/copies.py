@@ -32,6 +32,7 @@ _CHANGE = T.StructType(
     ]
 )
 _HOUR = 3_600_000_000
+_MOST_REPEATED = 1_000_000
 
 
 def copies_in(decoded: DataFrame) -> DataFrame:
@@ -47,7 +48,7 @@ def copies_in(decoded: DataFrame) -> DataFrame:
         .withColumn("rank", F.row_number().over(in_origin))
         .where(F.col("rank") == 1)
         .withColumn("rank", F.row_number().over(_among_copies().orderBy(*best_first)))
-        .withColumn("stamp", F.hash("revision", "time"))
+        .withColumn("stamp", _stamp())
     )
 
 
@@ -79,6 +80,24 @@ def unseen(copies: DataFrame, stored: DataFrame | None, batch: int) -> DataFrame
     if stored is not None:
         once = _beside(once, stored, "left_anti")
     return once.select(*EVENT.names, number.alias("batch"), "holders")
+
+
+def all_unseen(decoded: DataFrame, batch: int) -> DataFrame:
+    """Do what `unseen` does for a read of which nothing is stored.
+
+    Most events have one copy, and those are spared the shuffle and the sorts that rank copies.
+    """
+    events, key = decoded.where(F.col("kind") != IGNORED), _partition_key("id")
+    repeated = events.groupBy("id").count().where("count > 1").select(key.alias("key"))
+    keys = repeated.limit(_MOST_REPEATED).toArrow()
+    if len(keys) == _MOST_REPEATED:
+        return unseen(copies_in(events), None, batch)
+    contested = F.broadcast(events.sparkSession.createDataFrame(keys))
+    alone, others = (events.join(contested, key == F.col("key"), how) for how in ("anti", "semi"))
+    number = F.lit(batch).cast("long").alias("batch")
+    holders = F.array(F.struct("origin", _stamp().alias("stamp"), number)).alias("holders")
+    once = alone.where("is_picked").select(*EVENT.names, number, holders)
+    return once.union(unseen(copies_in(others), None, batch)) if len(keys) else once
 
 
 @dataclass(frozen=True)
@@ -242,6 +261,10 @@ def _plain(value: Any) -> Any:
 
 def _among_copies() -> WindowSpec:
     return Window.partitionBy("partition_key", "id")
+
+
+def _stamp() -> Column:
+    return F.hash("revision", "time")
 
 
 def _thread() -> Column:

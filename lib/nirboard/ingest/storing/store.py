@@ -6,7 +6,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.events import REJECTED
-from nirboard.ingest.storing.copies import ReadBesideLake, copies_in, unseen
+from nirboard.ingest.storing.copies import ReadBesideLake, all_unseen, copies_in, unseen
 from nirboard.ingest.storing.overlap import overlapped
 from nirboard.ingest.storing.revision import SoundRead
 from nirboard.lake.tables import EVENT, STORED, Lake, quoted
@@ -24,7 +24,7 @@ def store_rejections(lake: Lake, decoded: DataFrame, batch: int) -> None:
 
 def store_new(lake: Lake, decoded: DataFrame, batch: int) -> None:
     """Store a sound read of which the lake holds nothing."""
-    lake.append("events", unseen(copies_in(decoded), None, batch))
+    lake.append("events", all_unseen(decoded, batch))
 
 
 def store_events(

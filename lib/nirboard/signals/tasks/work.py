@@ -47,10 +47,12 @@ def name_work(field: str, value: str) -> str:
 
 def work_in(output: str) -> list[str]:
     """Name the commits, pushes and pull requests that a command's output reports making."""
-    if not ("] " in output or " -> " in output or "://" in output):
-        return []
     if output.startswith("{"):  # some harnesses wrap the output in JSON
         output = output.replace("\\n", "\n").replace('"', "\n")
+    may_commit = output.startswith("[") or "\n[" in output
+    may_push = " -> " in output and ".." in output
+    if not (may_commit or may_push or "/pull" in output or "/merge_requests" in output):
+        return []
     names = (
         name_work(field, found[field])
         for found in _PRINTED.finditer(output)
