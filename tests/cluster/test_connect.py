@@ -91,6 +91,9 @@ def client(server, tmp_path_factory):
     seen = SimpleNamespace(home=folder / "home", records=records, table=table)
     with driver(folder, {}, SPARK_REMOTE=server, JAVA_HOME=folder / "no-java") as nirboard:
         seen.run = nirboard("run", source, "--json")
+        late = {"session_id": corpus.SESSION, "kind": "user", "time": logs.at(minutes=1)}
+        nirboard("prepare", logs.write(source, [*records, late | {"text": "go on"}]))
+        seen.scored = nirboard("signals", "--json").json["scored"]
         seen.before = everything_under(seen.home)
         seen.mistake = nirboard("prepare", table, "--where", "int(payload) > 0", expect=2)
         seen.forget = nirboard("forget", corpus.PERSON, "--json")
@@ -115,6 +118,10 @@ def test_the_quality_gate_looked_at_every_row(client):
     assert ("sessions", f"No exception in {2 * SIZE + 1} sessions") in observed
     assert {check["table"] for check in checks} >= {"reads", "boards"}
     assert not [check for check in checks if "could not run" in check["observed"]]
+
+
+def test_a_late_event_has_its_session_scored_again(client):
+    assert client.scored == 1
 
 
 def test_the_forgotten_person_is_in_no_file(client):

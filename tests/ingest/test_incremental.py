@@ -158,7 +158,8 @@ def test_tidying_merges_small_files_and_changes_no_row(spark, tmp_path):
     home, lake = tmp_path / "home", lake_of(spark, tmp_path / "home")
     source = logs.write(tmp_path / "log.jsonl", logs.trial(2))
     prepare(source, home)
-    lake.overwrite("events", lake.read("events").repartition(8))
+    scattered = lake.read("events").repartition(8)
+    scattered.write.format("delta").mode("overwrite").save(f"{lake.location}/events")
 
     tables = nirboard("tidy", "--home", home, "--json").json["tables"]
 

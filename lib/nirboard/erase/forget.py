@@ -15,6 +15,7 @@ from nirboard.lake.tables import Lake
 from nirboard.lake.workspace import Workspace
 from nirboard.privacy import Key
 from nirboard.privacy.addresses import spellings
+from nirboard.spark.arrow import as_frame
 
 
 def list_user(lake: Lake, key: Key, user: str) -> bool:
@@ -51,6 +52,6 @@ def _pseudonyms_among(lake: Lake, wanted: Iterable[str]) -> set[str]:
     known = (
         lake.read("events").select("user_id", F.explode(names).alias("name")).dropna().distinct()
     )
-    asked = lake.spark.createDataFrame(pa.table({"name": pa.array(wanted, pa.string())}))
+    asked = as_frame(lake.spark, pa.table({"name": pa.array(wanted, pa.string())}))
     users = known.join(asked, "name", "left_semi").select("user_id")
     return {row.name for row in known.join(users, "user_id", "left_semi").collect()}

@@ -15,6 +15,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.identity import USER
+from nirboard.spark.arrow import as_frame
 
 #: Each round scans the names of the older events. A longer chain is left to a whole linking.
 _MOST_ROUNDS: Final = 8
@@ -64,7 +65,7 @@ def having(rows: DataFrame, key: Column, keys: DataFrame, count: int) -> DataFra
 
 
 def _among(rows: DataFrame, key: Column, keys: NDArray[np.int64]) -> DataFrame:
-    return having(rows, key, rows.sparkSession.createDataFrame(pa.table({"key": keys})), len(keys))
+    return having(rows, key, as_frame(rows.sparkSession, pa.table({"key": keys})), len(keys))
 
 
 def _keys_of(events: DataFrame) -> tuple[NDArray[np.int64], set[int]]:

@@ -18,7 +18,7 @@ from pyspark.sql import types as T
 
 from nirboard.lake.tables import Lake, frame_of
 from nirboard.local.census import Census
-from nirboard.spark.arrow import schema_of
+from nirboard.spark.arrow import as_frame, schema_of
 
 
 @dataclass(frozen=True)
@@ -109,7 +109,7 @@ def already_read(lake: Lake, marks: Collection[int], max_rejected_share: float) 
     if not lake.exists("reads") or "marks" not in (reads := lake.read("reads")).columns:
         return set()
     passed = reads.where(_passes(max_rejected_share))
-    asked = lake.spark.createDataFrame(pa.table({"mark": pa.array(marks, pa.int64())}))
+    asked = as_frame(lake.spark, pa.table({"mark": pa.array(marks, pa.int64())}))
     found = passed.select(F.explode("marks").alias("mark")).join(asked, "mark", "left_semi")
     return set(found.toArrow()["mark"].to_pylist())
 
@@ -120,7 +120,7 @@ def last_bookmarks(
     """Find the bookmark that the latest read of each of these files left."""
     if not lake.exists("reads") or "bookmarks" not in (reads := lake.read("reads")).columns:
         return {}
-    asked = lake.spark.createDataFrame(pa.table({"file": pa.array(files, pa.int64())}))
+    asked = as_frame(lake.spark, pa.table({"file": pa.array(files, pa.int64())}))
     left = reads.select("time", _passes(max_rejected_share).alias("passes"), F.inline("bookmarks"))
     rows = left.join(asked, "file", "left_semi").toArrow().sort_by("time").to_pylist()
     return {

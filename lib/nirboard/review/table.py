@@ -12,7 +12,7 @@ from nirboard.lake.workspace import Workspace
 from nirboard.review.labels import Guide, Label
 from nirboard.review.settings import review_settings
 from nirboard.signals.detector import JUDGE
-from nirboard.spark.arrow import schema_of
+from nirboard.spark.arrow import as_frame, schema_of
 
 LABEL = schema_of(Label)
 
@@ -103,7 +103,7 @@ def with_amounts(sessions: DataFrame, amounts: Mapping[str, Mapping[str, float]]
         for name, own in amounts.items()
     }
     rows = pa.table({"session": pa.array(named, pa.string()), **columns})
-    known = F.broadcast(sessions.sparkSession.createDataFrame(rows))
+    known = F.broadcast(as_frame(sessions.sparkSession, rows))
     return sessions.join(known, "session", "left").fillna(0.0, list(amounts))
 
 
@@ -125,8 +125,8 @@ def signals_by_event(lake: Lake) -> DataFrame:
 
 
 def event_frame(spark: SparkSession, events: Iterable[int]) -> DataFrame:
-    return spark.createDataFrame(pa.table({"event": pa.array(list(events), pa.int64())}))
+    return as_frame(spark, pa.table({"event": pa.array(list(events), pa.int64())}))
 
 
 def session_frame(spark: SparkSession, sessions: Iterable[str]) -> DataFrame:
-    return spark.createDataFrame(pa.table({"session": pa.array(list(sessions), pa.string())}))
+    return as_frame(spark, pa.table({"session": pa.array(list(sessions), pa.string())}))

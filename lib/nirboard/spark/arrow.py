@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import orjson
 import pyarrow as pa
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
@@ -28,6 +28,11 @@ def schema_of(record: type, *, times: Sequence[str] = ()) -> T.StructType:
 def to_batch(items: Sequence[Any], schema: T.StructType) -> pa.RecordBatch:
     """Convert objects with an attribute for each of the schema's fields to one batch."""
     return arrow_batch(items, to_arrow_schema(schema, timezone="UTC"))
+
+
+def as_frame(spark: SparkSession, table: pa.Table) -> DataFrame:
+    """Send a table to Spark with its schema, which Spark Connect cannot infer from no rows."""
+    return spark.createDataFrame(table, from_arrow_schema(table.schema))
 
 
 def as_json(rows: DataFrame, names: Sequence[str]) -> Column:

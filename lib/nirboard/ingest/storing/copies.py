@@ -17,7 +17,7 @@ from nirboard.ingest.storing.coverage import HourCount
 from nirboard.ingest.storing.revision import SoundRead, revise
 from nirboard.ingest.storing.sketches import EventChange, Holder, LoggedCopy, Sketch, StoredEvent
 from nirboard.lake.tables import EVENT, PROVENANCE
-from nirboard.spark.arrow import as_json, in_batches, json_rows, to_batch
+from nirboard.spark.arrow import as_frame, as_json, in_batches, json_rows, to_batch
 from nirboard.spark.faults import discreet
 
 _SKETCH = [field.name for field in fields(Sketch)]
@@ -92,7 +92,7 @@ def all_unseen(decoded: DataFrame, batch: int) -> DataFrame:
     keys = repeated.limit(_MOST_REPEATED).toArrow()
     if len(keys) == _MOST_REPEATED:
         return unseen(copies_in(events), None, batch)
-    contested = F.broadcast(events.sparkSession.createDataFrame(keys))
+    contested = F.broadcast(as_frame(events.sparkSession, keys))
     alone, others = (events.join(contested, key == F.col("key"), how) for how in ("anti", "semi"))
     number = F.lit(batch).cast("long").alias("batch")
     holders = F.array(F.struct("origin", _stamp().alias("stamp"), number)).alias("holders")
@@ -213,7 +213,7 @@ class ReadBesideLake:
 
     def _frame(self, origins: Collection[str]) -> DataFrame:
         table = pa.table({"origin": pa.array(origins, pa.string())})
-        return self.stored.sparkSession.createDataFrame(table)
+        return as_frame(self.stored.sparkSession, table)
 
 
 def _beside(copies: DataFrame, stored: DataFrame, how: str = "left") -> DataFrame:
