@@ -68,8 +68,8 @@ def stop_after(table, *arguments):
     """Runs a command, and kills it as soon as it has committed to `table`."""
 
     def dying(write):
-        def then_die(lake, name, *rest):
-            write(lake, name, *rest)
+        def then_die(lake, name, *rest, **options):
+            write(lake, name, *rest, **options)
             if ("creation" if write.__name__ == "create" else name) == table:
                 raise Killed
 
