@@ -9,6 +9,9 @@ from tests.command import lake_of, nirboard
 
 KEY = "one key for every lake in these tests"
 
+#: These tell in which read an event came, which a fault may change.
+BY_BATCH = ("batch", "holders")
+
 
 @pytest.fixture(autouse=True)
 def _one_key(_no_ambient_settings, monkeypatch):
@@ -30,7 +33,7 @@ def undisturbed(spark, tmp_path_factory):
         assert (result["rows"], result["counts"]) == (expected["rows"], expected["counts"])
         for table in ("events", "signals", "sessions"):
             found, wanted = (
-                lake_of(spark, place).read(table).drop("batch").select(F.to_json(F.struct("*")))
+                lake_of(spark, place).read(table).drop(*BY_BATCH).select(F.to_json(F.struct("*")))
                 for place in (home, folder / "home")
             )
             assert_df_equality(found, wanted, ignore_row_order=True)
