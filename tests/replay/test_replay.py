@@ -103,7 +103,7 @@ def test_a_sample_outlives_a_kill_and_forget_reaches_its_copies(spark, trial, tm
         events = []
         for n, name in enumerate(names):
             scenario = "common" if n % 4 else "rare"
-            events += opening(name, f"Words of {name}!", user=name, scenario=scenario)
+            events += opening(name, f"Words of {name}!", user=f"by {name}", scenario=scenario)
         path = logs.write(tmp_path / f"{names[0]}.jsonl", events)
         nirboard("prepare", path, "--home", trial.home)
 
@@ -111,7 +111,7 @@ def test_a_sample_outlives_a_kill_and_forget_reaches_its_copies(spark, trial, tm
     trial.be_killed("--sample", 4)
     first, _, second, *_ = (brief["prompt"][9:-1] for brief in trial.briefs())
     say([f"late{n}" for n in range(40)])
-    nirboard("forget", first, "--home", trial.home)
+    nirboard("forget", f"by {first}", "--home", trial.home)
     assert f"of {first}!" not in everything_under(trial.home)
 
     resumed = nirboard(*trial.command("--sample", 4)).json
