@@ -73,12 +73,12 @@ class Bench:
         add_week(self._spark, raw, sessions, 0)
         ours = self._first("run", raw)
         _say(f"{sessions:,} sessions: {ours}")
-        released = self._first("run", raw, tree=self._release)
-        _say(f"the same at {RELEASE}: {released}")
-        _compare("from raw table to report", ours.seconds, RELEASE, released.seconds)
         copy = [sys.executable, "-m", "benchmarks.speed_baseline", raw, self.folder / "copy"]
         copying = float(subprocess.check_output(copy, stderr=subprocess.DEVNULL).split()[-1])
         _compare("prepare and signals", sum(map(ours.steps.get, _STAGES)), "Spark's copy", copying)
+        released = self._first("run", raw, tree=self._release)
+        _say(f"the same at {RELEASE}: {released}")
+        _compare("from raw table to report", ours.seconds, RELEASE, released.seconds)
 
     def _first(self, *arguments: object, tree: Path = ROOT) -> Usage:
         """Measure a command in a new home."""
