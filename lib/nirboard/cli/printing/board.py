@@ -113,7 +113,17 @@ def _print_metric(
     }
     if planted:  # room for that column in 80 characters; the report has the sessions
         del columns["Sessions"]
-    print_table(title, {name: list(map(write, rows)) for name, write in columns.items()})
+    cells = {name: list(map(write, rows)) for name, write in columns.items()}
+    # A second column of intervals would squeeze the names, so its few cells go below the table.
+    used = [name for name in cells if "95%" in name and set(cells[name]) != {MISSING}]
+    below = {name: cells.pop(name) for name in used[1:]}
+    print_table(title, cells)
+    print_notes(
+        f"{row.model}: {name.lower()} interval {interval}"
+        for name, intervals in below.items()
+        for row, interval in zip(rows, intervals, strict=True)
+        if interval != MISSING
+    )
     print_notes(f"[{number}] {note}" for number, note in enumerate(notes, 1))
     _print_other_standings([row for row in rows if row.open_rank or row.anchored is not None])
 
