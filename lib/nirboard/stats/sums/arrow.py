@@ -8,6 +8,7 @@ from typing import Any, Final, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from nirboard.stats.comparisons.redraw import Redraw
 from nirboard.stats.sums.cells import Floats, Ints, encode
@@ -129,7 +130,7 @@ class ArrowSessions:
             groups = fields.groups(names[0])  # which the first pass has found
             return buckets(groups.values, plan.buckets)[groups.codes]
         if plan.clusters.complete:
-            clusters = pc.coalesce(*(fields.table[name] for name in names))
+            clusters = _first_of(fields.table, names)
         else:
             clusters = self._ids(fields, names, plan)
         return buckets(clusters.combine_chunks(), plan.buckets)
@@ -137,7 +138,7 @@ class ArrowSessions:
     def _ids(self, fields: _Fields, names: Sequence[str], plan: Plan) -> pa.ChunkedArray:
         """Rows with none of `names` are numbered by content, never by position."""
         table, labels = fields.table, ["model", *self.columns.stratum_fields]
-        known = pc.coalesce(*(table[name] for name in names))
+        known = _first_of(table, names)
         keys = [*(fields.groups(n).codes for n in labels), np.asarray(known.is_valid(), np.int64)]
         group = Groups.crossing(keys).codes
         ordering = (table[name] for name in ("time", *self.columns.number_fields(plan.values)))
@@ -150,7 +151,7 @@ class ArrowSessions:
         number[order] = np.arange(1, len(order) + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
         parts = [*(table[name] for name in labels), pa.array(number).cast(pa.large_string())]
         made_up = pc.binary_join_element_wise(*parts, pa.scalar(":", pa.large_string()))
-        return pc.coalesce(known, made_up)
+        return pc.coalesce(known, made_up) if _count(known) else made_up
 
     def _fields(self, values: Sequence[str]) -> _Fields:
         if (key := tuple(values)) not in self._read:
@@ -229,6 +230,11 @@ def _count(column: pa.ChunkedArray | pa.Array) -> int:
     return int(len(column) - column.null_count)
 
 
+def _first_of(table: pa.Table, names: Sequence[str]) -> pa.ChunkedArray:
+    given = [table[name] for name in names if _count(table[name])]
+    return pc.coalesce(*given) if given else table[names[0]]
+
+
 def _narrowed(numbers: Floats | Ints) -> Floats | Ints:
     """The same numbers in 16 bits, if they fit."""
     with np.errstate(invalid="ignore"):
@@ -260,7 +266,7 @@ def _people(fields: pa.Table) -> Ints:
 
 def _repositories(fields: _Fields, plan: Plan) -> Ints:
     if not plan.by_repository:
-        return np.zeros(len(fields.table), np.int64)
+        return _constant(np.int64(0), len(fields.table))
     names = fields.table["repository"].fill_null("").combine_chunks()
     return buckets_of(names, REPOSITORIES, seed=plan.seed, by=plan.hash)
 
@@ -273,12 +279,16 @@ def _operand(fields: pa.Table, name: str, end: int) -> Floats:
     if name == "age":
         age = np.maximum(end - np.asarray(fields["time"]), 0)
         return np.asarray(age, dtype=np.float64)
-    if name.startswith("has_"):
-        return np.asarray(fields[name.removeprefix("has_")].is_valid(), dtype=np.float64)
-    missing = 1.0 if name == "probability" else 0.0
-    if not _count(fields[name]):
-        return np.full(len(fields), missing)
-    return np.asarray(fields[name].fill_null(missing), dtype=np.float64)
+    column, missing = fields[name.removeprefix("has_")], 1.0 if name == "probability" else 0.0
+    if not _count(column):
+        return _constant(np.float64(missing), len(fields))
+    known = column.is_valid() if name.startswith("has_") else column.fill_null(missing)
+    return np.asarray(known, dtype=np.float64)
+
+
+def _constant(value: np.generic, rows: int) -> NDArray[Any]:
+    """A column of one value, which takes no memory."""
+    return np.broadcast_to(value, rows)
 
 
 def _sums(labels: dict[str, Groups], places: dict[str, Ints], terms: dict[str, Floats]) -> pa.Table:
@@ -330,6 +340,6 @@ def _pair(fields: pa.Table, models: Sequence[str]) -> pa.Table:
 
 def _periods(time: pa.ChunkedArray, edges: Sequence[int]) -> Ints:
     if not _count(time):
-        return np.full(len(time), UNTIMED)
+        return _constant(np.int64(UNTIMED), len(time))
     passed = np.searchsorted(np.array(edges, np.int64), np.asarray(time.fill_null(0)), side="right")
     return np.where(np.asarray(time.is_valid()), passed, UNTIMED)
