@@ -107,7 +107,7 @@ class SourceScanner:
         names = {path: self.key.digest64(origin.encode()) for path, origin in origins.items()}
         last = {}
         if names and self.reads and self.may_resume and not (self.reread or settings.where):
-            last = last_bookmarks(self.workspace.lake, list(names.values()), self._most_lost)
+            last = last_bookmarks(self.workspace.lake, list(names.values()), self.most_lost)
         reading = self._reading(settings)
         parts = {
             origins[path]: unread_part(
@@ -184,7 +184,7 @@ class SourceScanner:
         }
         if self.reread or not (marks and self.reads):
             return marks
-        known = already_read(self.workspace.lake, list(marks.values()), self._most_lost)
+        known = already_read(self.workspace.lake, list(marks.values()), self.most_lost)
         return {file: mark for file, mark in marks.items() if mark not in known}
 
     def _reading(self, settings: SourceSettings, *context: Any) -> str:
@@ -194,7 +194,8 @@ class SourceScanner:
         return identity.digest(FORMAT_VERSION, versions, settings.digest(), context)
 
     @property
-    def _most_lost(self) -> float:
+    def most_lost(self) -> float:
+        """The share of a read that may be lost before it fails the gate."""
         return self.workspace.config.settings.quality.max_rejected_share
 
     @property

@@ -87,8 +87,9 @@ def open_workspace(
     with locked(folder or home), ExitStack() as held:
         _warn_of_home(home, progress, lake_is_elsewhere=create and not folder)
         with progress.step("Starting Spark"), scrubbed("Starting Spark"):
-            stored = _stored_bytes(folder) if folder and not events else None
-            spark = spark or _spark(config, addresses, workload_of(size, stored))
+            if spark is None:
+                stored = _stored_bytes(folder) if folder and not events else None
+                spark = _spark(config, addresses, workload_of(size, stored))
             held.enter_context(borrowed(spark))
             held.enter_context(locked_by_jvm(spark, folder or home))
             root = catalog.folder_of(spark, schema) if schema else location

@@ -81,7 +81,7 @@ def prepare(
             raise InputError(_nothing_in(workspace, sources, reads))
         record_reads(lake, reads, [done for _, done in taken])
     for read in reads:
-        _tell(workspace.progress, read, intake.most_lost)
+        _tell(workspace.progress, read, scanner.most_lost)
     return reads
 
 
@@ -95,10 +95,6 @@ class _Intake:
     reread: bool
     has_tables: bool  # beside any files
     is_empty: bool  # the lake, so far
-
-    @property
-    def most_lost(self) -> float:
-        return self.workspace.config.settings.quality.max_rejected_share
 
     def take(self, source: Source, scan: Scan) -> tuple[Read, Done]:
         """Read, judge and store one source. Returns its read, and what is done with."""
@@ -124,7 +120,7 @@ class _Intake:
         census, earlier = read.census, [r for r in self.scanner.reads if r.source == read.source]
         if census.guesses:
             census.guesses = sum((one.census.guesses for one in earlier), census.guesses)
-        if not (read.records and census.is_sound(self.most_lost)):
+        if not (read.records and census.is_sound(self.scanner.most_lost)):
             return True
         is_named = (F.col("format") == native.READER.name) & F.isnotnull("event_id")
         named = events.where(F.col("origin").isin(*scan.resumed) & is_named)
@@ -168,7 +164,7 @@ class _Intake:
             *(datetime.now(UTC), self.batch, scan.name, scan.version),
             *(census.records, census.rejected, census.ignored, scan.unchanged_files),
             census_json=census.to_json(),
-            is_held=not census.is_sound(self.most_lost),
+            is_held=not census.is_sound(self.scanner.most_lost),
             places=[place.name for place in scan.places],
             origins=[place.origin for place in scan.places],
         )
@@ -178,7 +174,8 @@ class _Intake:
         if read.is_held:
             store_rejections(lake, events, self.batch)
             return
-        if not found.census.has_sound_ratings(self.most_lost):  # the gate was told to allow all
+        # Unsound ratings get this far only if the gate was told to allow all.
+        if not found.census.has_sound_ratings(self.scanner.most_lost):
             is_usable = ~F.col("kind").isin(*VERDICT_KINDS)
             events = events.withColumn("is_picked", F.col("is_picked") & is_usable)
         if was_empty:

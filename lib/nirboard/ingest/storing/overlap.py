@@ -22,7 +22,7 @@ def overlapped(stored: DataFrame, decoded: DataFrame, whole: DataFrame | None) -
         names = whole.select(F.explode(F.array("thread", "origin", "source")).alias("name"))
         sought = sought.union(names.dropna().distinct().select(F.xxhash64("name")))
         rejected = stored.where(F.col("kind") == REJECTED)
-        places = _each(stored, "array(thread)").union(
+        places = stored.select("batch", F.col("thread").alias("key")).union(
             _each(rejected, "coalesce(holders.origin, array(source))")
         )
         held = held.union(places.withColumn("key", F.xxhash64("key")))
