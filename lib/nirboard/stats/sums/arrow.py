@@ -267,8 +267,9 @@ def _people(fields: pa.Table) -> Ints:
 def _repositories(fields: _Fields, plan: Plan) -> Ints:
     if not plan.by_repository:
         return _constant(np.int64(0), len(fields.table))
-    names = fields.table["repository"].fill_null("").combine_chunks()
-    return buckets_of(names, REPOSITORIES, seed=plan.seed, by=plan.hash)
+    names = fields.groups("repository")
+    buckets = buckets_of(names.values.fill_null(""), REPOSITORIES, seed=plan.seed, by=plan.hash)
+    return buckets[names.codes]
 
 
 def _arithmetic(fields: pa.Table, end: int) -> Arithmetic:
