@@ -27,10 +27,13 @@ Rates: TypeAlias = dict[str, float]
 DATE: Final = re.compile(r"[-@]20\d\d-?\d\d-?\d\d$")
 
 _KINDS: Final = ("input", "cache_read", "cache_write", "cache_write_1h", "output")
+_KIND_OF_FIELD: Final = {f"{kind}_mtok": kind for kind in _KINDS}
 _SEPARATOR: Final = re.compile(r"[.@_ ]")
 _EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
 # When a call has no time. The present would give the same events another cost on another day.
 _UNDATED: Final = datetime(2026, 12, 1, tzinfo=UTC)
+
+_as_float: Final = cache(float)  # a `Decimal` is converted by way of its text
 
 
 class Prices(Section, frozen=True):
@@ -146,10 +149,12 @@ def _tier_prices(listed: "ModelInfo", time: datetime, tier: str | None) -> "Mode
 def _at_length(prices: "ModelPrice | None", prompt: int) -> Rates:
     """Return the rates for a prompt of this length. Past a threshold, every token costs more."""
     rates = {}
-    for kind in _KINDS:
-        price: Any = getattr(prices, f"{kind}_mtok", None)
-        if hasattr(price, "tiers"):
-            price = [price.base, *(tier.price for tier in price.tiers if prompt > tier.start)][-1]
-        if price is not None:
-            rates[kind] = float(price)
+    for field, price in vars(prices).items() if prices else ():
+        if price is None or field not in _KIND_OF_FIELD:
+            continue
+        charged = getattr(price, "base", price)
+        for tier in getattr(price, "tiers", ()):
+            if prompt > tier.start:
+                charged = tier.price
+        rates[_KIND_OF_FIELD[field]] = _as_float(charged)
     return rates

@@ -11,7 +11,7 @@ from pyspark.sql import functions as F
 from nirboard.configuration import Configuration
 from nirboard.events import IGNORED
 from nirboard.ingest.decode import table_events
-from nirboard.local.decoder import Decoder
+from nirboard.local.decoder import Decoder, RawRow
 from nirboard.privacy import Key
 from tests import logs
 from tests.command import lake_of, nirboard
@@ -40,7 +40,7 @@ def essentials(events):
 def decoded_in_python(rows):
     decoder = Decoder(DECODING)
     lines = [json.dumps(row).encode() for row in rows]
-    return [e for line in lines for e in decoder.row(line, None, source="", line=0, thread=None)]
+    return list(decoder.rows((RawRow(line, line=0) for line in lines), source=""))
 
 
 @pytest.mark.parametrize("name", TABLES)

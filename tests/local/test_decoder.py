@@ -6,12 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nirboard.config import ConfigFiles
-from nirboard.events import Event
 from nirboard.formats import files, native
 from nirboard.lake.tables import EVENT
-from nirboard.local.decoder import Decoder, Decoding
-from nirboard.local.repeats import Repeats
-from nirboard.privacy import Anonymiser, Key, RedactionRules
+from nirboard.local.decoder import Decoder, Decoding, RawRow
+from nirboard.privacy import Key, RedactionRules
 from nirboard.spark.arrow import to_batch
 from tests import logs
 
@@ -21,7 +19,7 @@ TURN = {"kind": "user", "session_id": "s", "seq": 1, "text": "hello"}
 
 
 def decode(data, mapped=None):
-    return DECODER.row(data, mapped, source="raw", line=1, thread=None)
+    return list(DECODER.rows([RawRow(data, mapped, line=1)], source="raw"))
 
 
 def row(record, **mapped):
@@ -122,24 +120,6 @@ def test_each_item_of_an_array_in_a_row_is_read_or_rejected_by_itself():
     assert all(event.ends_record for event in events)
     assert len({event.id for event in events}) == 4
     assert events[0].id == row(TURN).id
-
-
-def test_repeated_text_is_redacted_once_and_comes_out_the_same(monkeypatch):
-    text = f"Use {logs.made_up_token()} for it. " * 9
-    copies = [{"user_id": "kim"}, {"user_id": "lee", "time": 5}, {"tool": "Read"}]
-    expected, found = ([Event(kind="tool_result", text=text, **c) for c in copies] for _ in "ab")
-    anonymiser, redacted = Anonymiser(Key(b"a key for the decoder's tests"), RULES, "excerpts"), []
-    for direct in expected:
-        anonymiser.anonymise(direct)
-    clean = anonymiser.clean_texts
-    monkeypatch.setattr(
-        anonymiser, "clean_texts", lambda *a: redacted.append(a[0].tool) or clean(*a)
-    )
-    repeats = Repeats(anonymiser)
-    for remembered in found:
-        repeats.anonymise(remembered)
-    assert found == expected
-    assert redacted == [None, "Read"]
 
 
 JSON = st.recursive(

@@ -17,8 +17,8 @@ from nirboard.lake.tables import EVENT
 from nirboard.lake.workspace import Workspace
 from nirboard.local.decoder import Decoding
 from nirboard.privacy import Anonymiser, Key, Redactor
-from nirboard.privacy.anonymiser import Keep
 from nirboard.privacy.audit import audit
+from nirboard.privacy.texts import Keep
 from nirboard.spark.arrow import as_json, json_rows, to_batch
 from nirboard.spark.faults import discreet
 

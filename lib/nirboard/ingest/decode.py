@@ -19,7 +19,8 @@ from nirboard.formats.containers.mapping import FALLBACK_USER, check_field
 from nirboard.formats.files import CHUNK_BYTES
 from nirboard.ingest.origins import origin_of
 from nirboard.lake.tables import EVENT, latest_version, quoted
-from nirboard.local.decoder import Decoder, Decoding
+from nirboard.local.collector import collecting_seldom
+from nirboard.local.decoder import Decoder, Decoding, RawRow
 from nirboard.spark.arrow import in_batches, to_batch
 from nirboard.spark.faults import discreet
 
@@ -86,20 +87,9 @@ def table_events(
     def decode(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         decoder = Decoder(decoding)
 
-        def events(batch: pa.RecordBatch) -> Iterator[Event]:
-            for record, mapped, line, thread in zip(*batch.to_pydict().values(), strict=True):
-                file = thread and thread.decode(errors="replace")
-                yield from decoder.row(
-                    record,
-                    mapped,
-                    source=name,
-                    line=line,
-                    thread=file,
-                    rating_scale=settings.rating_scale,
-                )
-
-        for batch in batches:
-            yield from _batches((event, None) for event in events(batch))
+        rows = (row for batch in batches for row in map(RawRow, *batch.to_pydict().values()))
+        events = decoder.rows(rows, source=name, rating_scale=settings.rating_scale)
+        yield from _batches(zip(events, repeat(None)))
         yield from _census(decoder)
 
     picked = rows.where(settings.where) if settings.where else rows
@@ -152,11 +142,12 @@ def _order(rows: DataFrame, settings: SourceSettings) -> Column:
 
 
 def _batches(found: Iterable[tuple[Event, str | None]]) -> Iterator[pa.RecordBatch]:
-    for group in in_batches(found):
-        events, origins = zip(*group, strict=True)
-        can_recur = pa.array(map(identity.can_recur, events), pa.bool_())
-        batch = to_batch(events, EVENT).append_column("can_recur", can_recur)
-        yield batch.append_column("origin", pa.array(origins, pa.string()))
+    with collecting_seldom():
+        for group in in_batches(found):
+            events, origins = zip(*group, strict=True)
+            can_recur = pa.array(map(identity.can_recur, events), pa.bool_())
+            batch = to_batch(events, EVENT).append_column("can_recur", can_recur)
+            yield batch.append_column("origin", pa.array(origins, pa.string()))
 
 
 def _census(decoder: Decoder) -> Iterator[pa.RecordBatch]:

@@ -21,6 +21,7 @@ from nirboard.lake.sessions import (
 from nirboard.lake.tables import EVENT
 from nirboard.lake.upgrade.older_rows import SESSION
 from nirboard.lake.workspace import Workspace
+from nirboard.local.collector import collecting_seldom
 from nirboard.local.scoring import Scoring, SessionReader, Stored
 from nirboard.signals import Session, Signal
 from nirboard.signals.tasks.task import ScoredSession, Task
@@ -58,8 +59,9 @@ def score_sessions(events: DataFrame, scoring: Scoring) -> DataFrame:
     """Find the signals, tasks and counts of each session. `events` comes from `with_outlines`."""
 
     def score(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        for group in in_batches(_results(SessionReader(scoring), batches)):
-            yield from _to_batches(group)
+        with collecting_seldom():
+            for group in in_batches(_results(SessionReader(scoring), batches)):
+                yield from _to_batches(group)
 
     return in_session_order(events).mapInArrow(discreet(score), SCORED)
 
@@ -80,14 +82,21 @@ def in_session_order(events: DataFrame, parts: int | None = None) -> DataFrame:
 def _sessions(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[str, list[str], Iterator[_Row]]]:
     """Each session's name, its formats and its rows."""
     rows = (
-        (beside, Event(**fields))
+        row
         for batch in batches
-        for beside, fields in zip(
-            json_rows(batch["beside"]), json_rows(batch["event"]), strict=True
-        )
+        for row in zip(json_rows(batch["beside"]), _events(batch["event"]), strict=True)
     )
     for (session, formats), members in groupby(rows, lambda row: _session_of(row[0])):
         yield session, formats, members
+
+
+def _events(column: pa.Array) -> list[Event]:
+    events = []
+    for fields in json_rows(column):
+        events.append(event := Event(kind=""))
+        for name, value in fields.items():  # keywords would each be sought among fifty names
+            setattr(event, name, value)
+    return events
 
 
 def _results(reader: SessionReader, batches: Iterator[pa.RecordBatch]) -> Iterator[_Result]:

@@ -1,13 +1,11 @@
 """Raw records to identified, redacted events, or to text-free rejected ones."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import chain, groupby, islice
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import orjson
 
@@ -18,7 +16,6 @@ from nirboard.events import IGNORED, REJECTED, USAGE_FIELDS, Event
 from nirboard.formats import files, likeness, native
 from nirboard.formats.benchmarks import trials
 from nirboard.formats.containers.mapping import FALLBACK_USER
-from nirboard.formats.messages import people
 from nirboard.formats.reader import Reader
 from nirboard.formats.records import (
     BESIDE,
@@ -32,27 +29,17 @@ from nirboard.formats.records import (
 from nirboard.formats.registry import load_readers
 from nirboard.local.census import Census
 from nirboard.local.grading import grade
-from nirboard.local.lookalikes import Lookalikes
 from nirboard.local.losses import FileWatch
-from nirboard.local.renamed import joining_ids, note_renaming
-from nirboard.local.repeats import Repeats
-from nirboard.models import without_account
+from nirboard.local.sealing import Line, Sealer
 from nirboard.privacy import Anonymiser, Key, RedactionRules, Redactor
-from nirboard.privacy.anonymiser import Keep
-from nirboard.privacy.digests import digest_fences
+from nirboard.privacy.texts import Keep
 from nirboard.signals import Specification
-from nirboard.signals.tasks.openings import shape_of
-from nirboard.signals.tasks.work import work_in
 
 #: The hint on an event whose user came from `source.user_from`, and yields to a logged one.
 ASSUMED_USER: Final = "assumed_user"
 
-# A file's name, and the folders above it that are named for a date or for its session.
-_OWN_NAMES = re.compile(r"(?:/(?:[\d-]{1,10}|[\da-f-]{32,36})){0,4}(?:^|/)[^/]*$")
 _LONGEST_REASON = 256
-_IDS_REMEMBERED = 4096
 _OPENING_LINES = 8
-_REVISIONS = 2**32  # enough to tell the forms of one event apart
 
 
 @dataclass(frozen=True)
@@ -66,26 +53,32 @@ class Decoding:
     specification: Specification | None = None  # says which lines to keep; None is what ships
 
 
+class RawRow(NamedTuple):
+    """One row of a table."""
+
+    record: bytes
+    mapped: bytes | None = None  # the fields that the team's SQL computed
+    line: int | None = None
+    thread: bytes | None = None  # what `source.thread` computed
+
+
 class Decoder:
     """Decodes parts of one source. Its `census` counts all that it has decoded."""
 
     def __init__(self, decoding: Decoding) -> None:
         self.census = Census()
         self._decoding, self._key = decoding, decoding.key
-        self._pseudonym = lru_cache(_IDS_REMEMBERED)(decoding.key.pseudonym)
-        self._as_spelt = lru_cache(_IDS_REMEMBERED)(decoding.key.pseudonym_as_spelt)
         self._readers = load_readers(decoding.plug_ins)
         self._anonymiser = Anonymiser(
             decoding.key, decoding.rules, decoding.keep, decoding.specification
         )
-        self._repeats = Repeats(self._anonymiser)
-        self._lookalikes: Lookalikes | None = None  # of a file: the rows of a table have no order
-        self._pairings = 0
+        self._sealer = Sealer(decoding.key, self._anonymiser)
         self._redact = Redactor(decoding.rules).redact
 
     def file(self, chunk: files.Chunk, settings: SourceSettings) -> Iterator[Event]:
         """One chunk of a file."""
-        lines, self._lookalikes = self._lines(chunk, settings), Lookalikes()
+        self._sealer.start_file()
+        lines = self._sealer.redacted(self._lines(chunk, settings))
         if not (opening := list(islice(lines, _OPENING_LINES))):
             return
         first, source = opening[0], self._source_name(chunk, settings, opening)
@@ -102,22 +95,21 @@ class Decoder:
     @property
     def lessons(self) -> int:
         """How often a line of a file has shown something that bears on how later ones are read."""
-        return self._anonymiser.lessons + self._pairings
+        return self._sealer.lessons
 
     def _source_name(
-        self, chunk: files.Chunk, settings: SourceSettings, opening: list[tuple[int, list[Event]]]
+        self, chunk: files.Chunk, settings: SourceSettings, opening: list[Line]
     ) -> str:
         """Name a file without the users of its first lines, so that all its chunks agree."""
         if chunk.start:
-            start = replace(chunk, start=0, first_line=1)
-            lines = Decoder(self._decoding)._lines(start, settings)
-            opening = list(islice(lines, _OPENING_LINES))
+            apart = Decoder(self._decoding)
+            lines = apart._lines(replace(chunk, start=0, first_line=1), settings)
+            opening = list(apart._sealer.redacted(islice(lines, _OPENING_LINES)))
         users = {event.user_id for _, events in opening for event in events if event.user_id}
         return self._anonymiser.source_name(files.stored_name(str(chunk.path), settings), users)
 
-    def _lines(
-        self, chunk: files.Chunk, settings: SourceSettings
-    ) -> Iterator[tuple[int, list[Event]]]:
+    def _lines(self, chunk: files.Chunk, settings: SourceSettings) -> Iterator[Line]:
+        """Each line's events, which have their ids and are not redacted yet."""
         opening = files.opening(chunk.path, settings)
         container = f"{self._key.digest64(opening):x}"
         for whole in files.read_records(chunk, settings):
@@ -140,28 +132,27 @@ class Decoder:
             for item in self._apart(first)
         )
 
-    def row(
-        self,
-        data: bytes,
-        mapped: bytes | None,
-        *,
-        source: str,
-        line: int | None,
-        thread: str | None,
-        rating_scale: str | None = None,
-    ) -> list[Event]:
-        """One row of a table. `mapped` holds the fields that the team's SQL computed."""
-        fields = parse_record(mapped) if mapped else {}
+    def rows(
+        self, rows: Iterable[RawRow], *, source: str, rating_scale: str | None = None
+    ) -> Iterator[Event]:
+        """Some rows of a table."""
+        lines = ((row.line, self._row(row, rating_scale)) for row in rows)
+        for line, events in self._sealer.redacted(lines):
+            yield from self._placed(events, source, line)
+
+    def _row(self, row: RawRow, scale: str | None) -> list[Event]:
+        fields = parse_record(row.mapped) if row.mapped else {}
+        container = None if row.thread is None else row.thread.decode(errors="replace")
         events = []
-        for item in self._apart(files.Item.parsed(0, data)):
+        for item in self._apart(files.Item.parsed(0, row.record)):
             whole = item._replace(mapped=fields) if fields else item
-            events += self._read(whole, thread, None, rating_scale)
-        return self._placed(events, source, line)
+            events += self._read(whole, container, None, scale)
+        return events
 
     def _placed(self, events: list[Event], source: str, line: int | None) -> list[Event]:
         for part, event in enumerate(events):
             event.source, event.line, event.part = source, line, part
-            event.shape = self._shape(event, source) if event.kind == "user" else None
+            event.shape = self._sealer.shape(event, source) if event.kind == "user" else None
             self.census.count(event)
         return events
 
@@ -218,7 +209,7 @@ class Decoder:
             grade(event, scale, self.census)
         except UnreadableError as error:
             return self._rejected(error, identity.essence(event) + repr(event.hints).encode())
-        self._seal(event, reader, container)
+        self._sealer.identify(event, reader, container)
         return event
 
     def _reader_of(self, record: Record) -> Reader:
@@ -230,59 +221,6 @@ class Decoder:
             except Exception:  # noqa: BLE001
                 continue  # it was asked about a record of another shape
         return native.READER
-
-    def _seal(self, event: Event, reader: Reader, container: str | None) -> None:
-        """Gives the event its id, which must be taken before redaction, then redacts it."""
-        pseudonym = self._pseudonym
-        if event.thread:
-            event.thread = self._keyed_thread(event, event.thread, container)
-        event.format, event.ends_record = reader.name, False
-        event.erased = event.kept_signals = None
-        event.id = self._key.digest64(identity.essence(event, unique_ids=reader.unique_ids))
-        if reader is not native.READER:
-            people.attribute(event)
-        elif self._lookalikes:
-            self._pairings += self._lookalikes.settle(event)
-        self._key_work(event, reader)
-        _drop_accounts(event)
-        # A reader's ids may be plain digests of text, against which a guess could be checked.
-        if event.event_id and reader is not native.READER:
-            event.event_id = pseudonym("id", event.event_id)
-        if event.request_id and event.request_id.startswith(identity.HISTORY):
-            event.request_id = pseudonym("id", event.request_id)
-        # Before redaction, so that other rules or another `keep` make no event look mended.
-        event.revision = self._key.digest64(identity.content(event)) % _REVISIONS
-        user = event.user_id
-        raw_ids = joining_ids(event)
-        self._repeats.anonymise(event)
-        note_renaming(event, raw_ids)
-        if user and "@" in user and (as_spelt := self._as_spelt(user)) != event.user_id:
-            event.hints = (event.hints or {}) | {identity.AS_SPELT: as_spelt}
-        event.thread = identity.thread_of(event)
-        event.time = event.time or None  # 0 is what loggers write where they have no time
-
-    def _key_work(self, event: Event, reader: Reader) -> None:
-        """Records commits, pushes and pull requests by keyed id, before the text is cut."""
-        names = event.work if reader is native.READER else None
-        if event.kind == "tool_result" and event.text:
-            names = work_in(event.text)
-        event.work = [self._pseudonym("id", name) for name in names] if names else None
-        if event.work and event.kind == "outcome":
-            event.request_id = event.work[0]
-
-    def _shape(self, turn: Event, source: str) -> str | None:
-        """Where a turn names no user, its folder stands for the account."""
-        if not (shape := shape_of(digest_fences(turn.text or "", self._key))):  # under any `keep`
-            return None
-        folder = "" if turn.user_id else _OWN_NAMES.sub("", source)
-        return self._pseudonym("id", f"{folder}\0{shape}")
-
-    def _keyed_thread(self, event: Event, thread: str, container: str | None) -> str:
-        kind = next((kind for kind in identity.CLAIMS if thread.startswith(kind)), identity.TRACE)
-        if kind == identity.FILE and container is None:
-            raise UnreadableError("its format names no session; set source.thread")
-        scope = {identity.FILE: container, identity.HISTORY: event.user_id}.get(kind)
-        return kind + self._pseudonym("id", f"{thread}\0{scope or ''}")
 
     def _rejected(self, error: UnreadableError, content: bytes) -> Event:
         reason = self._redact(whole_characters(str(error.reason)))[:_LONGEST_REASON]
@@ -321,14 +259,6 @@ def _overrule(events: list[Event], mapped: dict[str, Any]) -> None:
                 setattr(event, name, value)
         if "session_id" in mapped:  # the team's word is better than a guess from the content
             event.thread = event.parent_id = None
-
-
-def _drop_accounts(event: Event) -> None:
-    """Take the cloud account out of the names of models, which hints may hold too."""
-    event.model = event.model and without_account(event.model)
-    event.assigned_model = event.assigned_model and without_account(event.assigned_model)
-    if event.hints:
-        event.hints = {name: without_account(hint) for name, hint in event.hints.items()}
 
 
 def _assume_user(event: Event, mapped: Record) -> None:

@@ -1,10 +1,8 @@
 """The stages of a lake, run in memory on every core: events from files, and sessions from those."""
 
-import gc
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -17,6 +15,7 @@ from nirboard.errors import InputError
 from nirboard.events import ASIDE_KINDS, IGNORED, REPLY_KINDS, VERDICT_KINDS, Event
 from nirboard.formats import files
 from nirboard.local.census import Census
+from nirboard.local.collector import collecting_seldom
 from nirboard.local.decoder import Decoder, Decoding
 from nirboard.local.losses import note_skipped
 from nirboard.local.renamed import unite_ids
@@ -34,7 +33,6 @@ _CHUNK_BYTES: Final = 4 * 2**20
 _BYTES_TO_SHARE: Final = 4 * 2**20
 _EVENTS_TO_SHARE: Final = 15_000
 _SHARES_PER_CORE: Final = 2
-_OBJECTS_BETWEEN_COLLECTIONS: Final = 200_000
 
 Part = TypeVar("Part")
 Done = TypeVar("Done")
@@ -72,18 +70,7 @@ class DecodedLogs:
         self._events = {k: e for k, e in self._events.items() if e.kind not in VERDICT_KINDS}
 
 
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """Events and rows pile up and form no cycles, so the collector would walk them in vain."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_collecting_seldom()
+@collecting_seldom()
 def decode_files(
     paths: Sequence[Path], decoding: Decoding, settings: Settings, skipped: Sequence[Path] = ()
 ) -> DecodedLogs:
@@ -107,7 +94,7 @@ def decode_files(
     return logs
 
 
-@_collecting_seldom()
+@collecting_seldom()
 def count_sessions(sessions: Mapping[str, list[Event]], scoring: Scoring) -> list[Scored]:
     """Score each session's ordered events into its row of `sessions`, and its signals."""
     is_worth_it = sum(map(len, sessions.values())) > _EVENTS_TO_SHARE

@@ -12,7 +12,7 @@ from nirboard.errors import InputError
 from nirboard.lake.memory import ERASING
 from nirboard.lake.workspace import Workspace, key_of_lake, remember
 from nirboard.pipeline.signals import update_signals
-from nirboard.privacy.anonymiser import Keep
+from nirboard.privacy.texts import Keep
 from nirboard.results import Result
 
 

@@ -1,30 +1,21 @@
 """Makes an event fit to store: pseudonyms for people, and every other string redacted."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import compress
 from operator import attrgetter
-from typing import Any, Final, Literal, Self
+from typing import Any, Final, Self
 
 from nirboard.events import Event
-from nirboard.privacy.arguments import rewrite_arguments
 from nirboard.privacy.cutting import cut
-from nirboard.privacy.digests import is_digest
-from nirboard.privacy.excerpts import excerpt
-from nirboard.privacy.finding.checks import looks_generated, looks_random
-from nirboard.privacy.finding.fields import NamedFields
-from nirboard.privacy.identities import Identities
+from nirboard.privacy.finding.checks import looks_generated
 from nirboard.privacy.keys import Key
 from nirboard.privacy.marks import is_mark, placeholder, utf8
 from nirboard.privacy.redactor import Redactor, without_terminal_codes
-from nirboard.privacy.results import Essentials, is_result
 from nirboard.privacy.rules import RedactionRules, compile_pattern
+from nirboard.privacy.texts import Keep, TextCleaner
 from nirboard.signals import Specification
-
-Keep = Literal["essentials", "excerpts", "full", "none"]
-
-_CleanTexts = Callable[[Event, str | None], frozenset[str]]
 
 _IDS: Final = ("session_id", "parent_id", "task_id", "event_id", "request_id", "call_id")
 _NAMES: Final = ("model", "assigned_model", "tool", "scenario", "track", "reason", "service_tier")
@@ -32,12 +23,10 @@ _ids_of, _names_of = attrgetter(*_IDS), attrgetter(*_NAMES)
 
 _CACHE_SIZE: Final = 8192
 _IDS_REMEMBERED: Final = 100_000
-_SHORT: Final = 128
 _ONE_WORD = re.compile(r"(?m)^(?!\[digest:)[^\s:<]\S{4,}[^\s:](?=\r?$)")
 _NAMED_VALUE = re.compile(
     r"(?m)^(?P<name>[ \t]*+\S+(?:[:)] | = |  |\t)[ \t]*+)(?!\[)(?P<value>\S++)(?=[ \r]*+$)"
 )
-_BARE_TOKEN = re.compile(r"\s*[\w+/=.~-]{20,}\s*")
 
 
 class Anonymiser:
@@ -54,20 +43,15 @@ class Anonymiser:
         specification: Specification | None = None,
     ) -> None:
         self._made_of = key, rules, keep, specification
-        self._key, self._rules, self._keep = key, rules, keep
-        redaction = Redactor(rules).redaction
-        self._redact_short = lru_cache(_CACHE_SIZE)(redaction)
-        self._redact_long = lru_cache(1)(redaction)  # a command stands in its arguments too
+        self._rules, self._keep = rules, keep
+        self._texts = texts = TextCleaner(key, rules, keep, specification)
+        self._identities, self._fields = texts.identities, texts.fields
+        self._redact, self._redaction = texts.redactor.redact, Redactor(rules).redaction
         self._pseudonym = lru_cache(_CACHE_SIZE)(key.pseudonym)
-        self._identities = Identities(partial(self._pseudonym, "user"), rules)
-        self._fields = NamedFields(rules, self._redact, partial(self._pseudonym, "user"))
         self._personal_id = compile_pattern(rules.expand(rules.names.personal_id))
         self._random_id = compile_pattern(rules.expand(rules.names.random_id))
         self._fetch = compile_pattern(rules.expand(rules.names.fetch))
         self._is_revealing = lru_cache(_CACHE_SIZE)(self._reveals_by_itself)
-        is_sparing = keep in ("essentials", "none")
-        self._essentials = Essentials(key, rules, specification) if is_sparing else None
-        self._revealed: set[str] = set()
         self._personal_ids: dict[str, None] = {}
         self._fetches: dict[tuple[str | None, str | None], None] = {}
         self.lessons = 0  # how often an event has shown something of later ones
@@ -76,14 +60,15 @@ class Anonymiser:
         """The caches hold raw text, and stay behind."""
         return type(self), self._made_of
 
-    def anonymise(self, event: Event, clean_texts: _CleanTexts | None = None) -> None:
-        """Change a newly read event in place. `clean_texts` stands in for the method of that name.
+    def anonymise(self, *events: Event) -> None:
+        """Change newly read events in place. A few hundred at a time are the quickest.
 
-        Call it once: a second call would rename the user again.
+        Call it once on each: a second call would rename the user again.
         """
-        user = event.user_id
-        event.user_id = None if user is None else self._pseudonym("user", user)
-        self._clean(event, user, clean_texts or self.clean_texts)
+        users = [event.user_id for event in events]
+        for event, user in zip(events, users, strict=True):
+            event.user_id = None if user is None else self._pseudonym("user", user)
+        self._clean(events, users)
 
     def anonymise_stored(self, event: Event) -> None:
         """Change a stored event in place, whose user is a pseudonym already.
@@ -93,46 +78,32 @@ class Anonymiser:
         ids = _ids_of(event)
         texts = event.text, event.command, event.arguments, *(event.attributes or {}).values()
         user = event.user_id and self._identities.recover(event.user_id, (*ids, *texts))
-        self._clean(event, user, self.clean_texts)
+        self._clean([event], [user])
 
     def source_name(self, name: str, users: Iterable[str]) -> str:
         """Redact a source's name, and rename in it those of `users`, which are pseudonyms."""
-        redacted = self._redact_long(name)
+        redacted = self._redaction(name)
         named = (self._identities.recover(user, [redacted.text]) for user in users)
         return self._identities.replace(redacted.text, {*redacted.people, *filter(None, named)})
 
-    def clean_texts(self, event: Event, user: str | None) -> frozenset[str]:
-        """Redact and shorten an event's text, command and arguments. Return whom they revealed."""
-        self._revealed = {user} if user else set()
-        essentials = self._essentials if event.text and is_result(event) else None
-        if essentials and (unread := essentials.digest_if_unneeded(event)):
-            event.text, essentials = unread, None
-        if event.text and is_result(event) and _is_bare_key(event.text):
-            event.text = placeholder("secret")
-        if event.text and not is_digest(event.text):
-            event.text = self._redact(event.text)
-        event.command = event.command and self._redact(event.command)
-        if event.arguments:
-            event.arguments = rewrite_arguments(event.arguments, self._fields.clean, self._redact)
-        if self._revealed:  # before the cut, which must fall in one place under every `keep`
-            self._identities.replace_in(event, self._revealed)
-        if self._keep != "full":
-            excerpt(event, self._key, self._rules)
-        if essentials:
-            event.text = essentials.of(event)
-        return frozenset(self._revealed)
+    def _clean(self, events: Sequence[Event], users: Sequence[str | None]) -> None:
+        for event in events:
+            self._remove_fetched_secret(event)
+        named = self._texts.clean(events, users)
+        for event, user, people in zip(events, users, named, strict=True):
+            self._clean_fields(event, user, people)
 
-    def _clean(self, event: Event, user: str | None, clean_texts: _CleanTexts) -> None:
-        self._remove_fetched_secret(event)
-        attributes, event.attributes = event.attributes, None
-        self._revealed = set(clean_texts(event, user if _mentions(event, user) else None))
-        event.attributes = attributes and self._clean_attributes(attributes, user, event.user_id)
+    def _clean_fields(self, event: Event, user: str | None, people: set[str]) -> None:
+        """Clean all but the event's texts, in which `people` were found."""
+        self._texts.redactor.revealed = people
+        if event.attributes:
+            event.attributes = self._clean_attributes(event.attributes, user, event.user_id)
         for field in compress(_NAMES, _names_of(event)):
             setattr(event, field, self._redact(getattr(event, field)))
         if user:
-            self._revealed.add(user)
-        if self._revealed:
-            self._identities.replace_in(event, self._revealed)
+            people.add(user)
+        if people:
+            self._identities.replace_in(event, people)
         self._clean_ids(event, user)
         if event.hints:
             event.hints = {name: self._clean_hint(hint) for name, hint in event.hints.items()}
@@ -164,7 +135,7 @@ class Anonymiser:
     def _reveals_by_itself(self, name: str) -> bool:
         if is_mark(data := utf8(name)) or self._random_id.fullmatch(data):
             return False
-        return bool(self._personal_id.search(data)) or self._redact_long(name).text != name
+        return bool(self._personal_id.search(data)) or self._redaction(name).text != name
 
     def _remove_fetched_secret(self, event: Event) -> None:
         if event.kind not in ("tool_call", "tool_result"):
@@ -184,17 +155,6 @@ class Anonymiser:
         if len(recent) > _IDS_REMEMBERED:
             del recent[next(iter(recent))]
 
-    def _redact(self, text: str) -> str:
-        text, people = self._redact_short(text) if len(text) <= _SHORT else self._redact_long(text)
-        if people:
-            self._revealed |= people
-        return text
-
-
-def _mentions(event: Event, user: str | None) -> bool:
-    texts = filter(None, (event.text, event.command, event.arguments))
-    return user is not None and any(user.lower() in text.lower() for text in texts)
-
 
 def _without_fetched_values(output: str) -> str:
     """A secret store prints a value alone, or after its name. Its errors are words, and stay."""
@@ -203,8 +163,3 @@ def _without_fetched_values(output: str) -> str:
         return line["name"] + placeholder("secret") if looks_generated(line["value"]) else line[0]
 
     return _NAMED_VALUE.sub(clean, _ONE_WORD.sub(placeholder("secret"), output))
-
-
-def _is_bare_key(output: str) -> bool:
-    """Whether a result is nothing but one random token, whatever command printed it."""
-    return _BARE_TOKEN.fullmatch(output) is not None and looks_random(output)

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import attrgetter
 from typing import Final, NamedTuple, Self
 
@@ -13,6 +14,8 @@ from nirboard.privacy.rules import RedactionRules
 #: A placeholder can give its neighbour the boundary that it lacked, so passes repeat until one
 #: finds nothing. A text that is built to need more than this many is removed whole.
 _MAX_PASSES: Final = 8
+_SHORT: Final = 128
+_SHORT_REMEMBERED: Final = 8192
 
 _TERMINAL_CODE = re.compile(
     r"""\x1b(?:
@@ -59,6 +62,23 @@ class Redactor:
             if not (finds := self._scanner.finds(data)):
                 return Redaction(_decode(data), people)
         return Redaction(placeholder("text"), people)
+
+
+class RevealingRedactor:
+    """Redacts text after text, and adds whom they name to `revealed`, which the caller sets."""
+
+    def __init__(self, rules: RedactionRules) -> None:
+        self.revealed: set[str] = set()
+        redaction = Redactor(rules).redaction
+        self._short = lru_cache(_SHORT_REMEMBERED)(redaction)
+        self._long = lru_cache(1)(redaction)  # a command stands in its arguments too
+
+    def redact(self, text: str) -> str:
+        """Return the text with a placeholder for each find."""
+        text, people = self._short(text) if len(text) <= _SHORT else self._long(text)
+        if people:
+            self.revealed |= people
+        return text
 
 
 def without_terminal_codes(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import Final
@@ -133,8 +134,7 @@ class Essentials:
 def _unwrapped(result: Event) -> tuple[str, Callable[[str], str], bool]:
     """A result's output, how to put it back in its harness's wrapping, and whether it failed."""
     text = without_terminal_codes(result.text or "").replace("\r\n", "\n")
-    plain = Event(kind=result.kind, text=text, exit_code=result.exit_code, is_error=result.is_error)
-    shell = read_result("", plain)
+    shell = read_result("", result if text == result.text else replace(result, text=text))
     failed = bool(shell.exit_code or shell.is_error)
     if text.startswith("{") and shell.output != text:
         status = {"metadata": {"exit_code": shell.exit_code}}

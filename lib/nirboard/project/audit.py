@@ -14,7 +14,7 @@ from nirboard.flags import Names, PathName, several
 from nirboard.home import InHome
 from nirboard.pipeline.erasure import Forgotten, Redacted, forget, redact
 from nirboard.pipeline.signals import run_signals
-from nirboard.privacy.anonymiser import Keep
+from nirboard.privacy.texts import Keep
 from nirboard.project.base import ProjectBase
 from nirboard.project.results import LoggedRun, Tracked
 from nirboard.stats.board import ALL

@@ -11,7 +11,7 @@ from nirboard.cli.finish import project_at
 from nirboard.home import DEFAULT_HOME
 
 if TYPE_CHECKING:
-    from nirboard.privacy.anonymiser import Keep
+    from nirboard.privacy.texts import Keep
 
 
 def forget(
