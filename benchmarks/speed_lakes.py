@@ -11,6 +11,7 @@ from pyspark.sql import functions as F
 
 from benchmarks.week import week
 from nirboard.configuration import Configuration
+from nirboard.lake.attendance import update_attendance
 from nirboard.lake.watermark import mark_scored
 from nirboard.lake.workspace import open_workspace
 from nirboard.pipeline.signals import rules_of
@@ -50,6 +51,7 @@ def copy_back(home: Path, weeks: int) -> None:
             copies = [_earlier(lake.read(table), number) for number in range(1, weeks + 1)]
             writer = reduce(DataFrame.union, copies).write.format("delta").mode("append")
             writer.save(f"{lake.location}/{table}")
+        update_attendance(lake)
         mark_scored(lake, rules_of(workspace))
 
 

@@ -2,17 +2,33 @@
 
 from collections.abc import Sequence
 
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from nirboard.lake.tables import Lake
 from nirboard.signals.tasks.attendance import HABITS, Habit, attendance
-
-_BEFORE = "attended_before"
+from nirboard.spark.arrow import as_frame
 
 
 def with_attendance(sessions: DataFrame) -> DataFrame:
     """Set the attendance of each session in the light of all the others."""
+    joined, judged = _judged(sessions)
+    return joined.withColumns(judged).select(*sessions.columns)
+
+
+def update_attendance(lake: Lake) -> None:
+    """Set anew the attendance of the stored sessions for which other sessions have changed it."""
+    joined, judged = _judged(lake.read("sessions").where(F.isnotnull("opening")))
+    changed = joined.where(judged["attended"] != F.col("attended")).select(
+        "session", *(column.alias(name) for name, column in judged.items())
+    )
+    if len(changes := changed.toArrow()):  # or the merge would work them out twice more
+        values = {name: f"new.{name}" for name in judged}
+        lake.update("sessions", as_frame(lake.spark, changes), values, key="session")
+
+
+def _judged(sessions: DataFrame) -> tuple[DataFrame, dict[str, Column]]:
+    """Join the sessions to their habits, and give the columns of attendance over that frame."""
     joined, habits = sessions, []
     for number, columns in enumerate(HABITS):
         prefix = f"habit{number}_"
@@ -21,8 +37,7 @@ def with_attendance(sessions: DataFrame) -> DataFrame:
         uses, answers = (F.coalesce(prefix + name, F.lit(0)) for name in Habit._fields)
         habits.append(Habit(uses, answers))
     own, anyones = habits
-    judged = attendance(F.col, own, anyones, lambda condition: condition.cast("long"))
-    return joined.withColumns(judged).select(*sessions.columns)
+    return joined, attendance(F.col, own, anyones, lambda condition: condition.cast("long"))
 
 
 def _habits(sessions: DataFrame, columns: Sequence[str], prefix: str) -> DataFrame:
@@ -31,12 +46,3 @@ def _habits(sessions: DataFrame, columns: Sequence[str], prefix: str) -> DataFra
         .groupBy(*(F.col(name).alias(prefix + name) for name in columns))
         .agg(F.count("*").alias(f"{prefix}uses"), F.sum("answered").alias(f"{prefix}answers"))
     )
-
-
-def update_attendance(lake: Lake) -> None:
-    """Rewrite the stored sessions whose attendance other sessions have changed."""
-    stored = lake.read("sessions").where(F.isnotnull("opening"))
-    judged = with_attendance(stored.withColumn(_BEFORE, F.col("attended")))
-    changed = judged.where(F.col("attended") != F.col(_BEFORE)).drop(_BEFORE)
-    if not changed.isEmpty():
-        lake.replace("sessions", changed, changed)

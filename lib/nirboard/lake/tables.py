@@ -247,14 +247,17 @@ class Lake:
         [name] = map(quoted, keys.columns)
         self.merge(table, keys.distinct(), f"old.{name} = new.{name}", "WHEN MATCHED THEN DELETE")
 
-    def update(self, table: Table, changes: DataFrame, values: Mapping[str, str]) -> None:
-        """Sets columns in the rows whose id is in `changes`.
+    def update(
+        self, table: Table, changes: DataFrame, values: Mapping[str, str], key: str = "id"
+    ) -> None:
+        """Sets columns in the rows whose `key` is in `changes`.
 
         `values` are SQL expressions over the stored row, `old`, and the row of `changes`, `new`.
         Data belongs in a column of `changes`, never in an expression.
         """
         assignments = ", ".join(f"{quoted(name)} = {sql}" for name, sql in values.items())
-        self.merge(table, changes, "old.id = new.id", f"WHEN MATCHED THEN UPDATE SET {assignments}")
+        action = f"WHEN MATCHED THEN UPDATE SET {assignments}"
+        self.merge(table, changes, f"old.{key} = new.{key}", action)
 
     def clear(self, table: Table) -> None:
         """Deletes every row of the table, if it exists."""
