@@ -53,6 +53,7 @@ _ANYWHERE: Final = {
     **_FEWER_TASKS,
 }
 
+_PARTITIONS_PER_CORE: Final = {"small": 1, "medium": 8, "large": 16}
 _MOST_SMALL_BYTES: Final = 64 * 2**20
 _LEAST_LARGE_BYTES: Final = 2 * 2**30
 
@@ -64,7 +65,8 @@ _ANY_JVM: Final = (
 )
 # A short run is mostly planning, which runs much code a few times each.
 _SHORT_RUN: Final = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-_LONG_RUN: Final = "-XX:+UseParallelGC"
+# By default, a third of the heap goes to young objects, which die long before they could fill it.
+_LONG_RUN: Final = "-XX:+UseParallelGC -XX:NewRatio=9"
 
 # On a few rows, compiling a query, or replanning it after each stage, takes longer than it saves.
 _FEW_ROWS: Final = {
@@ -156,7 +158,7 @@ def _on_one_machine(cores: int, workload: Workload) -> dict[str, str]:
         "spark.ui.enabled": "false",
         "spark.sql.ui.explainMode": "simple",
         # Gigabytes then sort in memory, and Spark merges the partitions of a small shuffle.
-        "spark.sql.shuffle.partitions": str(8 * cores),
+        "spark.sql.shuffle.partitions": str(_PARTITIONS_PER_CORE[workload] * cores),
         # A task's time goes in Python, so tasks of the usual size would leave a core idle for long.
         "spark.sql.files.maxPartitionBytes": "24m",
         "spark.sql.adaptive.advisoryPartitionSizeInBytes": "16m",
@@ -164,7 +166,7 @@ def _on_one_machine(cores: int, workload: Workload) -> dict[str, str]:
         "spark.buffer.pageSize": "4m",
         "spark.sql.sources.parallelPartitionDiscovery.parallelism": str(cores),
         "spark.databricks.delta.snapshotPartitions": "1",
-    } | (_FEW_ROWS | {"spark.sql.shuffle.partitions": str(cores)} if workload == "small" else {})
+    } | (_FEW_ROWS if workload == "small" else {})
 
 
 def _may_be_secret(name: str, value: str) -> bool:
