@@ -9,8 +9,12 @@ from tests.command import lake_of, nirboard
 
 KEY = "one key for every lake in these tests"
 
-#: These tell in which read an event came, which a fault may change.
-BY_BATCH = ("batch", "holders")
+
+def without_batches(rows):
+    """A fault may change in which read an event came, and nothing else about it."""
+    if "holders" in rows.columns:
+        rows = rows.withColumn("holders", F.transform("holders", lambda h: h.dropFields("batch")))
+    return rows.drop("batch").select(F.to_json(F.struct("*")))
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +37,7 @@ def undisturbed(spark, tmp_path_factory):
         assert (result["rows"], result["counts"]) == (expected["rows"], expected["counts"])
         for table in ("events", "signals", "sessions"):
             found, wanted = (
-                lake_of(spark, place).read(table).drop(*BY_BATCH).select(F.to_json(F.struct("*")))
+                without_batches(lake_of(spark, place).read(table))
                 for place in (home, folder / "home")
             )
             assert_df_equality(found, wanted, ignore_row_order=True)
