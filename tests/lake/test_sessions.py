@@ -110,7 +110,7 @@ def test_late_events_are_linked_within_their_reach_as_the_whole_lake_would_be(sp
     lake.append("events", events.where(F.col("text").isin(late)).withColumn("batch", F.lit(2)))
 
     reach = reach_of(lake.accepted(), after=1)
-    update_links_in(lake, reach, 30)
+    update_links_in(lake, reach, reach.events(lake.accepted()), 30)
 
     placed = linked_events(lake)
     rows = placed.join(outline_sessions(placed), "session", "left_semi").collect()

@@ -105,21 +105,20 @@ def _unsound(reads: Sequence[Read], events: Sequence[EventGroup], most_lost: flo
 
 
 def _groups(events: DataFrame) -> list[EventGroup]:
-    """In two steps, because Spark sorts all the rows of a group to find its least struct."""
-    source = F.when(F.col("kind") == REJECTED, F.col("source")).alias("source")
-    by_source = events.groupBy("batch", "kind", "reason", source).agg(
-        F.count("*").alias("rows"),
-        F.count_if("ends_record").alias("records"),
-        F.min("line").alias("line"),
-        F.max("revised").alias("revised"),
+    """Places are sought apart, so that no source or line is read unless something was rejected."""
+    keys = ("batch", "kind", "reason")
+    sums = F.count("*"), F.count_if("ends_record"), F.max("revised")
+    counts = {row[:3]: row[3:] for row in events.groupBy(*keys).agg(*sums).collect()}
+    places = {}
+    if any(kind == REJECTED for _, kind, _ in counts):
+        rejected = events.where(F.col("kind") == REJECTED).groupBy(*keys)
+        firsts = rejected.agg(F.min(F.struct("source", "line"))).collect()
+        places = {row[:3]: row[3] for row in firsts}
+    groups = (
+        EventGroup(*key, rows, records, places.get(key, (None, None)), revised)
+        for key, (rows, records, revised) in counts.items()
     )
-    groups = by_source.groupBy("batch", "kind", "reason").agg(
-        F.sum("rows").alias("rows"),
-        F.sum("records").alias("records"),
-        F.min(F.struct("source", "line")).alias("place"),
-        F.max("revised").alias("revised"),
-    )
-    return sorted((EventGroup(*row) for row in groups.collect()), key=lambda group: group.batch)
+    return sorted(groups, key=lambda group: group.batch)
 
 
 def _unrecorded(groups: Sequence[EventGroup], reads: Sequence[Read]) -> list[Read]:

@@ -193,9 +193,10 @@ def update_links(
     return _link(lake, events, gap_minutes, table) if _has_links(lake, events, table) else None
 
 
-def update_links_in(lake: Lake, reach: Reach, gap_minutes: float) -> DataFrame | None:
-    """Do what `update_links` does for the events of a reach, and leave the other links alone."""
-    events = reach.events(lake.accepted())
+def update_links_in(
+    lake: Lake, reach: Reach, events: DataFrame, gap_minutes: float
+) -> DataFrame | None:
+    """Do what `update_links` does for the `events` of a reach, and leave the other links alone."""
     if not lake.exists("links"):
         return update_links(lake, events, gap_minutes)
     links = _link(lake, events, gap_minutes, "past_links")  # as a working table

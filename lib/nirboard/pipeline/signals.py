@@ -100,7 +100,8 @@ def _update(workspace: Workspace, reach: Reach | None, *, apply_new_rules: bool)
     events, gap = lake.accepted(), config.settings.sessions.gap_minutes
     stored = lake.read("sessions") if lake.exists("sessions") else None
     if reach:
-        events, links = reach.events(events), update_links_in(lake, reach, gap)
+        events = reach.events(events)
+        links = update_links_in(lake, reach, events, gap)
         stored = None if stored is None else reach.named(stored, "session")
     else:
         links = update_links(lake, events, gap)

@@ -77,7 +77,7 @@ class ProjectBase:
             self.progress,
             create=bool(found),
             sources=names,
-            size=size_of_sources(found, self._home, config),
+            size=None if self.spark else size_of_sources(found, self._home, config),
             spark=self.spark,
         ) as workspace:
             yield workspace, found
