@@ -148,8 +148,10 @@ def _tier_prices(listed: "ModelInfo", time: datetime, tier: str | None) -> "Mode
 
 def _at_length(prices: "ModelPrice | None", prompt: int) -> Rates:
     """Return the rates for a prompt of this length. Past a threshold, every token costs more."""
+    if prices is None:
+        return {}
     rates = {}
-    for field, price in vars(prices).items() if prices else ():
+    for field, price in vars(prices).items():  # asking for an absent price is slow
         if price is None or field not in _KIND_OF_FIELD:
             continue
         charged = getattr(price, "base", price)

@@ -105,3 +105,15 @@ def test_an_array_is_first_offered_whole(inspect_with):
     found = inspect_with(whole, ["[", ' {"a": 1},', ' {"a": 2},', ' {"a": '])
     assert [event.text for event, _ in found.sessions[0].events] == ["2 items \ufffd"]
     assert [event.line for event in found.rejected] == [4]
+
+
+def test_a_call_in_a_rejected_record_still_shows_its_result_to_be_a_secret(inspect_with):
+    call = {"kind": "tool_call", "session_id": "s", "call_id": "1", "command": "gh auth token"}
+    result = call | {"kind": "tool_result", "command": None, "text": "plum-otter", "is_error": True}
+    of_no_session = {"kind": "usage", "input_tokens": 3}
+    found = inspect_with(
+        reader(lambda record: [Event(**fields) for fields in record["odd"]]),
+        [{"odd": [call, of_no_session]}, {"odd": [result]}],
+    )
+    assert "plum-otter" not in repr(found.sessions)
+    assert "[REDACTED:secret]" in repr(found.sessions)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
 from nirboard.events import REJECTED, Rejection
@@ -106,19 +106,28 @@ def _unsound(reads: Sequence[Read], events: Sequence[EventGroup], most_lost: flo
 
 def _groups(events: DataFrame) -> list[EventGroup]:
     """Places are sought apart, so that no source or line is read unless something was rejected."""
-    keys = ("batch", "kind", "reason")
-    sums = F.count("*"), F.count_if("ends_record"), F.max("revised")
-    counts = {row[:3]: row[3:] for row in events.groupBy(*keys).agg(*sums).collect()}
-    places = {}
-    if any(kind == REJECTED for _, kind, _ in counts):
-        rejected = events.where(F.col("kind") == REJECTED).groupBy(*keys)
-        firsts = rejected.agg(F.min(F.struct("source", "line"))).collect()
-        places = {row[:3]: row[3] for row in firsts}
-    groups = (
-        EventGroup(*key, rows, records, places.get(key, (None, None)), revised)
-        for key, (rows, records, revised) in counts.items()
+    counted = events.groupBy("batch", "kind", "reason").agg(
+        F.count("*").alias("rows"),
+        F.count_if("ends_record").alias("records"),
+        F.max("revised").alias("revised"),
     )
+    groups = [EventGroup(place=(None, None), **row.asDict()) for row in counted.collect()]
+    if any(group.kind == REJECTED for group in groups):
+        places = _first_places(events.where(F.col("kind") == REJECTED))
+        groups = [
+            group._replace(place=places[group.batch, group.reason])
+            if group.kind == REJECTED
+            else group
+            for group in groups
+        ]
     return sorted(groups, key=lambda group: group.batch)
+
+
+def _first_places(rejected: DataFrame) -> dict[tuple[int, str | None], Row]:
+    """The first source and line of each batch and reason."""
+    by_source = rejected.groupBy("batch", "reason", "source").agg(F.min("line").alias("line"))
+    firsts = by_source.groupBy("batch", "reason").agg(F.min(F.struct("source", "line")))
+    return {(batch, reason): place for batch, reason, place in firsts.collect()}
 
 
 def _unrecorded(groups: Sequence[EventGroup], reads: Sequence[Read]) -> list[Read]:

@@ -87,8 +87,8 @@ def table_events(
     def decode(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         decoder = Decoder(decoding)
 
-        rows = (row for batch in batches for row in map(RawRow, *batch.to_pydict().values()))
-        events = decoder.rows(rows, source=name, rating_scale=settings.rating_scale)
+        raw = (row for batch in batches for row in map(RawRow, *batch.to_pydict().values()))
+        events = decoder.rows(raw, source=name, rating_scale=settings.rating_scale)
         yield from _batches(zip(events, repeat(None)))
         yield from _census(decoder)
 

@@ -7,7 +7,6 @@ from pyspark.sql import functions as F
 
 from nirboard.lake.tables import Lake
 from nirboard.signals.tasks.attendance import HABITS, Habit, attendance
-from nirboard.spark.arrow import as_frame
 
 
 def with_attendance(sessions: DataFrame) -> DataFrame:
@@ -22,9 +21,12 @@ def update_attendance(lake: Lake) -> None:
     changed = joined.where(judged["attended"] != F.col("attended")).select(
         "session", *(column.alias(name) for name, column in judged.items())
     )
-    if len(changes := changed.toArrow()):  # or the merge would work them out twice more
-        values = {name: f"new.{name}" for name in judged}
-        lake.update("sessions", as_frame(lake.spark, changes), values, key="session")
+    changed.persist()  # the count and both passes of the merge read it
+    try:
+        if changed.count():
+            lake.update("sessions", changed, {name: f"new.{name}" for name in judged}, "session")
+    finally:
+        changed.unpersist()
 
 
 def _judged(sessions: DataFrame) -> tuple[DataFrame, dict[str, Column]]:

@@ -82,21 +82,22 @@ def in_session_order(events: DataFrame, parts: int | None = None) -> DataFrame:
 def _sessions(batches: Iterator[pa.RecordBatch]) -> Iterator[tuple[str, list[str], Iterator[_Row]]]:
     """Each session's name, its formats and its rows."""
     rows = (
-        row
+        (beside, _event(fields))
         for batch in batches
-        for row in zip(json_rows(batch["beside"]), _events(batch["event"]), strict=True)
+        for beside, fields in zip(
+            json_rows(batch["beside"]), json_rows(batch["event"]), strict=True
+        )
     )
     for (session, formats), members in groupby(rows, lambda row: _session_of(row[0])):
         yield session, formats, members
 
 
-def _events(column: pa.Array) -> list[Event]:
-    events = []
-    for fields in json_rows(column):
-        events.append(event := Event(kind=""))
-        for name, value in fields.items():  # keywords would each be sought among fifty names
-            setattr(event, name, value)
-    return events
+def _event(fields: dict[str, Any]) -> Event:
+    """Quicker than `Event(**fields)`, which compares each name with most of fifty."""
+    event = Event(kind=fields["kind"])
+    for name, value in fields.items():
+        setattr(event, name, value)
+    return event
 
 
 def _results(reader: SessionReader, batches: Iterator[pa.RecordBatch]) -> Iterator[_Result]:

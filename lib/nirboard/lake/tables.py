@@ -257,7 +257,7 @@ class Lake:
         """
         assignments = ", ".join(f"{quoted(name)} = {sql}" for name, sql in values.items())
         action = f"WHEN MATCHED THEN UPDATE SET {assignments}"
-        self.merge(table, changes, f"old.{key} = new.{key}", action)
+        self.merge(table, changes, f"old.{quoted(key)} = new.{quoted(key)}", action)
 
     def clear(self, table: Table) -> None:
         """Deletes every row of the table, if it exists."""

@@ -1,13 +1,13 @@
 """Gives decoded events their keyed ids, and then redacts them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Final
 
 from nirboard import identity
 from nirboard.errors import UnreadableError
-from nirboard.events import IGNORED, REJECTED, Event
+from nirboard.events import Event
 from nirboard.formats import native
 from nirboard.formats.messages import people
 from nirboard.formats.reader import Reader
@@ -27,7 +27,8 @@ Line = tuple[int | None, list[Event]]
 _OWN_NAMES = re.compile(r"(?:/(?:[\d-]{1,10}|[\da-f-]{32,36})){0,4}(?:^|/)[^/]*$")
 _IDS_REMEMBERED: Final = 4096
 _REVISIONS: Final = 2**32  # enough to tell the forms of one event apart
-_BYTES_REDACTED_AT_ONCE: Final = 2**20
+_BYTES_AT_ONCE: Final = 2**20
+_LINES_AT_ONCE: Final = 1024  # rejected and ignored records add no bytes
 
 
 class Sealer:
@@ -39,6 +40,8 @@ class Sealer:
         self._as_spelt = lru_cache(_IDS_REMEMBERED)(key.pseudonym_as_spelt)
         self._lookalikes: Lookalikes | None = None  # of a file: the rows of a table have no order
         self._pairings = 0
+        self._waiting: list[Event] = []  # identified, and not yet redacted
+        self._waiting_bytes = 0
 
     @property
     def lessons(self) -> int:
@@ -68,13 +71,23 @@ class Sealer:
         if event.request_id and event.request_id.startswith(identity.HISTORY):
             event.request_id = self._pseudonym("id", event.request_id)
         event.revision = self._key.digest64(identity.content(event)) % _REVISIONS
+        self._waiting.append(event)
+        self._waiting_bytes += size_of(event)
 
     def redacted(self, lines: Iterable[Line]) -> Iterator[Line]:
-        """Yield each line once its events are redacted, which is done for many at a time."""
-        for group in _in_groups(lines):
-            events = (event for _, events in group for event in events)
-            self._redact([event for event in events if event.kind not in (IGNORED, REJECTED)])
-            yield from group
+        """Yield each line once its events are redacted, which is done for many lines at a time.
+
+        The lines must be decoded as they are asked for.
+        """
+        held = []
+        for line in lines:
+            held.append(line)
+            if self._waiting_bytes >= _BYTES_AT_ONCE or len(held) >= _LINES_AT_ONCE:
+                self._redact_waiting()
+                yield from held
+                held = []
+        self._redact_waiting()
+        yield from held
 
     def shape(self, turn: Event, source: str) -> str | None:
         """Digest how a redacted turn begins. With no user, its folder stands for the account."""
@@ -83,7 +96,9 @@ class Sealer:
         folder = "" if turn.user_id else _OWN_NAMES.sub("", source)
         return self._pseudonym("id", f"{folder}\0{shape}")
 
-    def _redact(self, events: Sequence[Event]) -> None:
+    def _redact_waiting(self) -> None:
+        """The events of a record that was then rejected count too: one may fetch a secret."""
+        events, self._waiting, self._waiting_bytes = self._waiting, [], 0
         before = [(event.user_id, joining_ids(event)) for event in events]
         self._anonymiser.anonymise(*events)
         for event, (user, raw_ids) in zip(events, before, strict=True):
@@ -108,17 +123,6 @@ class Sealer:
             raise UnreadableError("its format names no session; set source.thread")
         scope = {identity.FILE: container, identity.HISTORY: event.user_id}.get(kind)
         return kind + self._pseudonym("id", f"{thread}\0{scope or ''}")
-
-
-def _in_groups(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    group, size = [], 0
-    for line in lines:
-        group.append(line)
-        size += sum(map(size_of, line[1]))
-        if size >= _BYTES_REDACTED_AT_ONCE:
-            yield group
-            group, size = [], 0
-    yield group
 
 
 def _drop_accounts(event: Event) -> None:

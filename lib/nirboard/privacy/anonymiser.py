@@ -45,8 +45,8 @@ class Anonymiser:
         self._made_of = key, rules, keep, specification
         self._rules, self._keep = rules, keep
         self._texts = texts = TextCleaner(key, rules, keep, specification)
-        self._identities, self._fields = texts.identities, texts.fields
-        self._redact, self._redaction = texts.redactor.redact, Redactor(rules).redaction
+        self._redactor, self._identities = texts.redactor, texts.identities
+        self._fields, self._redaction = texts.fields, Redactor(rules).redaction
         self._pseudonym = lru_cache(_CACHE_SIZE)(key.pseudonym)
         self._personal_id = compile_pattern(rules.expand(rules.names.personal_id))
         self._random_id = compile_pattern(rules.expand(rules.names.random_id))
@@ -95,11 +95,11 @@ class Anonymiser:
 
     def _clean_fields(self, event: Event, user: str | None, people: set[str]) -> None:
         """Clean all but the event's texts, in which `people` were found."""
-        self._texts.redactor.revealed = people
+        self._redactor.reveal_to(people)
         if event.attributes:
             event.attributes = self._clean_attributes(event.attributes, user, event.user_id)
         for field in compress(_NAMES, _names_of(event)):
-            setattr(event, field, self._redact(getattr(event, field)))
+            setattr(event, field, self._redactor.redact(getattr(event, field)))
         if user:
             people.add(user)
         if people:
@@ -130,7 +130,8 @@ class Anonymiser:
                 setattr(event, field, self._pseudonym("id", value))
 
     def _clean_hint(self, hint: str) -> str:
-        return self._pseudonym("id", hint) if hint in self._personal_ids else self._redact(hint)
+        is_personal = hint in self._personal_ids
+        return self._pseudonym("id", hint) if is_personal else self._redactor.redact(hint)
 
     def _reveals_by_itself(self, name: str) -> bool:
         if is_mark(data := utf8(name)) or self._random_id.fullmatch(data):

@@ -65,19 +65,23 @@ class Redactor:
 
 
 class RevealingRedactor:
-    """Redacts text after text, and adds whom they name to `revealed`, which the caller sets."""
+    """Redacts text after text, remembering the short ones, and notes whom they name."""
 
     def __init__(self, rules: RedactionRules) -> None:
-        self.revealed: set[str] = set()
+        self._revealed: set[str] = set()
         redaction = Redactor(rules).redaction
         self._short = lru_cache(_SHORT_REMEMBERED)(redaction)
         self._long = lru_cache(1)(redaction)  # a command stands in its arguments too
+
+    def reveal_to(self, people: set[str]) -> None:
+        """From now on, add to `people` those whom a redacted text names."""
+        self._revealed = people
 
     def redact(self, text: str) -> str:
         """Return the text with a placeholder for each find."""
         text, people = self._short(text) if len(text) <= _SHORT else self._long(text)
         if people:
-            self.revealed |= people
+            self._revealed |= people
         return text
 
 

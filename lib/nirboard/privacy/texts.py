@@ -5,7 +5,7 @@ cache, from which other work would evict them between one text and the next.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache, partial
 from typing import Final, Literal, NamedTuple
 
@@ -110,13 +110,9 @@ class TextCleaner:
         return named
 
     def _clean(self, drafts: Collection[_Draft]) -> None:
-        results = [event for event, _ in drafts if event.text and is_result(event)]
-        needed = [result for result in results if not self._digest_if_unneeded(result)]
-        for result in needed:
-            if _is_bare_key(result.text or ""):
-                result.text = placeholder("secret")
-        for draft in drafts:
-            self._redact(draft)
+        needed = self._needed_results(event for event, _ in drafts)
+        for event, people in drafts:
+            self._redact(event, people)
         for event, people in drafts:
             if people:  # before the cut, which must fall in one place under every `keep`
                 self.identities.replace_in(event, people)
@@ -126,13 +122,20 @@ class TextCleaner:
             for result in needed:
                 result.text = self._essentials.of(result)
 
-    def _digest_if_unneeded(self, result: Event) -> bool:
-        digested = self._essentials and self._essentials.digest_if_unneeded(result)
-        result.text = digested or result.text
-        return bool(digested)
+    def _needed_results(self, events: Iterable[Event]) -> list[Event]:
+        """Digest the results that have no line to keep, and list the others."""
+        needed = []
+        for result in (event for event in events if event.text and is_result(event)):
+            if self._essentials and (digested := self._essentials.digest_if_unneeded(result)):
+                result.text = digested
+                continue
+            if _is_bare_key(result.text or ""):
+                result.text = placeholder("secret")
+            needed.append(result)
+        return needed
 
-    def _redact(self, draft: _Draft) -> None:
-        event, self.redactor.revealed = draft
+    def _redact(self, event: Event, people: set[str]) -> None:
+        self.redactor.reveal_to(people)
         redact = self.redactor.redact
         if event.text and not is_digest(event.text):
             event.text = redact(event.text)
