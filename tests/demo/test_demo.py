@@ -72,7 +72,7 @@ def test_simulate_overwrites_nothing_but_a_simulation(tmp_path):
 @pytest.mark.thorough
 def test_a_demo_replaces_the_one_before(spark, tmp_path):
     home = ("--home", tmp_path / "demo")
-    assert "Planted" in nirboard("demo", "--sessions", 300, "--seed", 1, *home).out
+    assert "Planted" in nirboard("demo", *home).out  # which shows only if all models are ranked
     assert nirboard("demo", "--sessions", 200, "--json", *home).json["counts"]["sessions"] == 200
 
 
