@@ -2,7 +2,7 @@ import pytest
 
 from nirboard.config import ConfigFiles
 from nirboard.errors import ConfigError
-from nirboard.layering import read_yaml
+from nirboard.layering import read_shipped, read_yaml
 
 
 @pytest.mark.parametrize(
@@ -39,3 +39,8 @@ def test_a_key_given_twice_is_an_error(tmp_path, text):
 def test_a_key_may_override_a_merged_one(tmp_path):
     (tmp_path / "x.yaml").write_text("a: &a {x: 1}\nb: {<<: *a, x: 2}")
     assert read_yaml(tmp_path / "x.yaml")["b"] == {"x": 2}
+
+
+def test_changing_the_shipped_values_does_not_reach_the_next_reader():
+    read_shipped("nirboard.yaml")["privacy"]["keep"] = "full"
+    assert ConfigFiles().settings().privacy.keep == "essentials"

@@ -27,7 +27,7 @@ from nirboard.errors import ConfigError
 from nirboard.experiment.split import ROUNDED_TOTAL
 from nirboard.layering import (
     overlay,
-    read_yaml,
+    read_shipped,
     refuse_misnamed_files,
     validate,
     without_empty_sections,
@@ -310,7 +310,7 @@ class ConfigFiles:
         self, model: type[SectionT], name: str, flags: Mapping[str, Any] | None = None
     ) -> SectionT:
         """The shipped conf/`name`, under the team's file of that name, under `flags`."""
-        defaults = read_yaml(bundled("conf") / name)
+        defaults = read_shipped(name)
         own = self.main if name == MAIN_FILE else self.folder and self.folder / name
         values, where = defaults, name
         if own and own.is_file():

@@ -1,7 +1,9 @@
 """Reads YAML files, lays one over another, and says what is wrong with the result."""
 
 from collections.abc import Collection, Mapping
+from copy import deepcopy
 from difflib import get_close_matches
+from functools import cache
 from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,6 +12,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from nirboard.bundled import bundled
 from nirboard.errors import ConfigError
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -63,6 +66,16 @@ def _describe(problem: ErrorDetails, defaults: Mapping[str, Any]) -> str:
 def _keys(values: Mapping[str, Any]) -> set[str]:
     nested = (_keys(value) for value in values.values() if isinstance(value, Mapping))
     return set(map(str, values)).union(*nested)
+
+
+def read_shipped(name: str) -> dict[str, Any]:
+    """The values of conf/`name` as it ships. It is parsed once, and each caller gets a copy."""
+    return deepcopy(_shipped(name))
+
+
+@cache
+def _shipped(name: str) -> dict[str, Any]:
+    return read_yaml(bundled("conf") / name)
 
 
 def read_yaml(file: Traversable) -> dict[str, Any]:

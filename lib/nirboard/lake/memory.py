@@ -12,10 +12,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Final
 
-from nirboard.bundled import bundled
 from nirboard.config import ConfigFiles
 from nirboard.configuration import Configuration
-from nirboard.layering import overlay, read_yaml, validate, without_empty_sections
+from nirboard.layering import overlay, read_shipped, read_yaml, validate, without_empty_sections
 from nirboard.privacy import DEMO_KEY, Key, RedactionRules
 from nirboard.privacy.keys import existing_key
 
@@ -60,7 +59,7 @@ def recalled(
     }
     said = [f"privacy.{name}: {value}" for name, value in taken.items()]
     if key and _own_rules(config) is None and (own := _remembered_rules(properties, key)):
-        shipped = read_yaml(bundled("conf") / _RULES_FILE)
+        shipped = read_shipped(_RULES_FILE)
         rules = validate(RedactionRules, overlay(shipped, own), "the lake's rules", shipped)
         config = replace(config, redaction=rules)
         said.append(f"your own {_RULES_FILE}")
@@ -89,7 +88,7 @@ def _own_rules(config: Configuration) -> dict[str, Any] | None:
     file = config.files.folder and config.files.folder / _RULES_FILE
     if not (file and file.is_file()):
         return None
-    shipped = read_yaml(bundled("conf") / _RULES_FILE)
+    shipped = read_shipped(_RULES_FILE)
     return _changes(without_empty_sections(file, shipped), shipped)
 
 

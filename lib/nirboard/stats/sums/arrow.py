@@ -149,7 +149,8 @@ class ArrowSessions:
         order = np.lexsort([_narrowed(key) for key in (*reversed(content), group)])
         sizes, number = np.bincount(group), np.empty_like(order)
         number[order] = np.arange(1, len(order) + 1) - np.repeat(sizes.cumsum() - sizes, sizes)
-        parts = [*(table[name] for name in labels), pa.array(number).cast(pa.large_string())]
+        numerals = pa.array(np.arange(sizes.max(initial=0) + 1)).cast(pa.large_string())
+        parts = [*(table[name] for name in labels), numerals.take(number)]
         made_up = pc.binary_join_element_wise(*parts, pa.scalar(":", pa.large_string()))
         return pc.coalesce(known, made_up) if _count(known) else made_up
 
