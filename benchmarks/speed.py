@@ -46,13 +46,13 @@ class Bench:
         if not (logs := self.options.logs.resolve()).is_dir():
             _say(f"small: skipped, as there is no {logs}; give some logs with --logs")
             return
-        rounds = [
+        _warm_up, *rounds = [
             (
                 self._first("run", logs),
                 self._first("run", logs, tree=self._release),
                 self._first("demo"),
             )
-            for _ in range(self.options.rounds)
+            for _ in range(1 + self.options.rounds)
         ]
         ours, released, demo = (Usage.median(runs).seconds for runs in zip(*rounds, strict=True))
         _compare(f"run on {logs.name}", ours, RELEASE, released)
@@ -109,7 +109,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=PARTS)
     parser.add_argument("--sessions", type=int, default=128_000, help="in the large week")
-    parser.add_argument("--rounds", type=int, default=1, help="of the small runs")
+    parser.add_argument("--rounds", type=int, default=3, help="of the small runs")
     parser.add_argument("--logs", type=Path, default=ROOT.parent / "shared/logs/intercode")
     options = parser.parse_args()
     if unknown := set(options.parts).difference(PARTS):
