@@ -65,7 +65,7 @@ test-s3: $(SEAWEED)/bin/weed
 $(SEAWEED)/bin/weed: | $(READY)
 	micromamba create --yes --quiet --prefix $(SEAWEED) --channel conda-forge seaweedfs
 
-# Every ratio in benchmarks/README.md. It takes about an hour on two cores, and 15 GB of disk.
+# Every ratio in benchmarks/README.md. It takes about 50 minutes on two cores, and 15 GB of disk.
 bench: $(READY)
 	$(BIN)/python -m benchmarks.speed
 
